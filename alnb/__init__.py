@@ -1,0 +1,41 @@
+"""When does active learning beat labelling at random?
+
+Public names are imported on first use, so that the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Cell": "protocol",
+    "Curve": "curves",
+    "Experiment": "experiment",
+    "ForestClassifier": "classifiers.forest",
+    "Pool": "pool",
+    "Protocol": "protocol",
+    "compare": "comparison",
+    "comparison_values": "assessment.zone",
+    "fit_negative_binomial": "analysis.regression",
+    "learning_curve": "curves",
+    "load_curves": "study",
+    "load_study": "study",
+    "make_task": "tasks",
+    "performance_zone": "assessment.zone",
+    "run_experiment": "experiment",
+}
+
+__all__ = [*_HOMES, "theory"]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "theory":
+        return import_module("alnb.theory")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'alnb' has no attribute {name!r}")
+    return getattr(import_module(f"alnb.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,88 @@
+"""What every notebook needs from Jupyter: checked parameters, computed prose, captioned figures."""
+
+import ast
+import os
+from inspect import cleandoc
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import yaml
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from alnb.checks import one_of
+
+
+def say(text: str) -> None:
+    """Show `text` as Markdown, so that a sentence can hold computed numbers."""
+    display({"text/markdown": cleandoc(text)}, raw=True)
+
+
+def show(drawn: Any, caption: str, save_as: str | None = None) -> None:
+    """Show a figure (or the figure of some axes) above its caption.
+
+    It is also written to `<save_as>.png` in the folder that the environment variable
+    ALNB_FIGURES names. Only `make notebooks` sets that variable.
+    """
+    figure = drawn.figure
+    if save_as and (folder := os.environ.get("ALNB_FIGURES")):
+        figure.savefig(Path(folder) / f"{save_as}.png", dpi=130, metadata={"Software": None})
+    display(figure)
+    plt.close(figure)
+    say(f"**Figure.** {cleandoc(caption)}")
+
+
+def check_parameters() -> None:
+    """Refuse misspelled papermill parameters, and convert those that arrived as text.
+
+    Call it in the cell that follows the `parameters` cell. papermill only warns of an unknown
+    name, and passes `false`, `1e-3` and `["a"]` as strings; each is converted to the type of its
+    default, and a single value becomes a list where the default is one.
+    """
+    shell = get_ipython()
+    cells = shell.user_ns["In"] if shell else []
+    if len(cells) < 3 or not cells[-2].startswith("# Parameters\n"):
+        return
+    assert shell is not None
+    defaults = _assignments(cells[-3])
+    for name in _assignments(cells[-2]):
+        one_of("parameter", name, defaults)
+        default = ast.literal_eval(defaults[name])
+        shell.user_ns[name] = _like(default, shell.user_ns[name], name)
+
+
+def _assignments(source: str) -> dict[str, ast.expr]:
+    return {
+        node.targets[0].id: node.value
+        for node in ast.parse(source).body
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+    }
+
+
+def _like(default: Any, value: Any, name: str) -> Any:
+    """Convert `value` to the type of `default`. A default of None accepts anything."""
+    if default is None or value is None:
+        return value
+    if isinstance(default, str):
+        return str(value)
+    parsed = _parse(value, name) if isinstance(value, str) else value
+    if isinstance(default, list | tuple):
+        items = parsed if isinstance(parsed, list | tuple) else [parsed]
+        return type(default)(_like(default[0], x, name) if default else x for x in items)
+    if isinstance(default, float) and type(parsed) is int:
+        return float(parsed)
+    if type(parsed) is not type(default):
+        raise ValueError(f"Parameter {name} takes a value like {default!r}, not {value!r}.")
+    return parsed
+
+
+def _parse(text: str, name: str) -> Any:
+    try:
+        parsed = yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise ValueError(f"Parameter {name} is not valid YAML or JSON: {text!r}.") from error
+    try:
+        return float(parsed) if isinstance(parsed, str) else parsed  # YAML reads 1e-3 as text
+    except ValueError:
+        return parsed
