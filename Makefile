@@ -1,0 +1,67 @@
+# Every target makes .venv from the lock file when it needs to.
+#   make test PYTHON=python3.13   makes .venv with that interpreter
+#   make test PY=python           uses an environment of your own, such as conda's, as it is
+#   make run JOBS=2               limits a sweep to two notebooks at a time
+#   make notebooks ONLY="05 06"   re-executes some of the notebooks
+
+PYTHON ?= python3
+PY = .venv/bin/python
+READY = $(if $(filter command line,$(origin PY)),,.venv/.installed)
+SWEEP = $(PY) -m alnb sweep $(if $(JOBS),--jobs $(JOBS))
+NBVAL = $(PY) -m pytest --nbval --nbval-current-env -q
+
+.PHONY: help run study lab notebooks site test test-notebooks test-slow lint lock
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-16s%s\n", $$1, $$2}'
+
+run: $(READY) ## Sweep the quick preset into results/quick, and print the findings
+	$(SWEEP) --preset quick --out results/quick
+
+study: $(READY) ## Sweep the paper's whole grid into results/paper
+	$(SWEEP) --preset paper --out results/paper
+
+lab: $(READY) ## Open the notebooks in JupyterLab
+	$(PY) -m jupyterlab notebooks
+
+notebooks: $(READY) ## Execute the notebooks' .py sources, and rewrite the .ipynb files and figures/
+	$(PY) tools/execute.py $(ONLY)
+
+site: $(READY) node_modules/.installed ## Build the pages, slides and student copies in site/
+	$(PY) -m tools.site
+
+test: $(READY) ## Run the fast tests, then every notebook against its stored outputs
+	$(PY) -m pytest -q
+	$(NBVAL) notebooks/*.ipynb
+
+test-notebooks: $(READY) ## Run only the notebooks against their stored outputs
+	$(NBVAL) notebooks/$(ONLY)*.ipynb
+
+test-slow: $(READY) node_modules/.installed ## Test signals, Dask, the wheel and the browser
+	$(PY) -m pytest -q -m slow
+
+lint: $(READY) ## Run ruff and mypy
+	$(PY) -m ruff check .
+	$(PY) -m ruff format --check .
+	$(PY) -m mypy
+
+lock: ## Bring requirements.lock into step with pyproject.toml, keeping the pins that still fit
+	$(PYTHON) -m venv build/uv
+	build/uv/bin/python -m pip install --quiet uv
+	build/uv/bin/uv pip compile --quiet pyproject.toml --all-extras --universal \
+		--python-version 3.11 --no-header --no-annotate --output-file requirements.lock
+
+.venv/.installed: requirements.lock pyproject.toml
+	@test -x .venv/bin/pip || $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "alnb needs Python 3.11 or later. Name one: make PYTHON=python3.12 ..." >&2; exit 1; }
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	@echo "Installing the packages in requirements.lock. The first time takes a minute or two."
+	.venv/bin/python -m pip install --quiet --no-deps --requirement requirements.lock
+	.venv/bin/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+node_modules/.installed: package.json
+	@command -v npm >/dev/null || \
+		{ echo "The site takes MathJax and reveal.js from npm. Install Node.js first." >&2; exit 1; }
+	npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	touch $@

@@ -1,0 +1,40 @@
+# For conda, mamba, micromamba and Binder. `make` uses requirements.lock instead.
+name: alnb
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - charset-normalizer>=3.3
+  - filelock>=3.13
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - joblib>=1.4
+  - jupytext>=1.16
+  - matplotlib-base>=3.9
+  - nbconvert-core>=7.16
+  - numba>=0.61
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - papermill>=2.6
+  - pyarrow>=17
+  - pygam>=0.12
+  - pyyaml>=6
+  - scikit-learn>=1.6
+  - scipy>=1.13,<1.17
+  - seaborn-base>=0.13
+  - statsmodels>=0.14.4
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  # Reading the notebooks, sweeping on a cluster, and `make test PY=python`
+  - jupyterlab>=4.2
+  - distributed>=2024.8
+  - nbval>=0.11
+  - psutil
+  - pytest
+  # alnb itself, which Binder would not otherwise install, and scikit-activeml
+  - pip
+  - pip:
+      - -e .[skactiveml]
