@@ -1,0 +1,1 @@
+"""From learning curves to numbers: the paper's zone, the area's gain, and labels saved."""
