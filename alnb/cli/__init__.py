@@ -1,0 +1,47 @@
+"""The `alnb` command.
+
+Each subcommand is a module here with `add_arguments(parser)` and `run(args) -> int`. Only the one
+in use is imported, and it imports the numerical libraries inside `run`, so help comes at once.
+"""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from alnb import __version__
+
+COMMANDS = {
+    "sweep": "simulate a grid of experiments through papermill, and report on it",
+    "compare": "test whether active learning beats random labelling on your own table",
+    "publish": "pack a sweep's results into a few small files",
+    "init": "copy the notebooks into a working folder",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run a subcommand, and return its exit status. A fault in the input becomes one line."""
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="alnb",
+        description="When does active learning beat labelling at random?",
+        epilog="`alnb COMMAND --help` lists a command's options.",
+    )
+    parser.add_argument("--version", action="version", version=f"alnb {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        if argv[:1] == [name]:
+            import_module(f"alnb.cli.{name}").add_arguments(command)
+    args = parser.parse_args(argv or ["--help"])
+    args.argv = argv
+    try:
+        return import_module(f"alnb.cli.{args.command}").run(args)
+    except (ValueError, OSError) as error:
+        if os.environ.get("ALNB_TRACEBACK"):
+            raise
+        print(f"alnb {args.command}: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print(f"alnb {args.command}: interrupted.", file=sys.stderr)
+        return 130
