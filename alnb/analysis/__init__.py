@@ -1,0 +1,1 @@
+"""From the study's table to findings: rates, regressions and the paper's claims."""
