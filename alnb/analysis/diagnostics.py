@@ -1,0 +1,102 @@
+"""How well a count model fits: its dispersion, and the counts it expects beside those observed."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import patsy
+from numpy.typing import ArrayLike
+from scipy import special
+
+from alnb.analysis import likelihood, rates
+from alnb.analysis.design import CannotFit
+from alnb.analysis.fit import Fit
+from alnb.analysis.hurdle import Hurdle
+from alnb.analysis.likelihood import Array
+from alnb.analysis.rates import Estimate
+
+
+def dispersion(fit: Fit) -> Estimate:
+    """Pearson's statistic over its degrees of freedom, which is near 1 if the variance is right.
+
+    The interval is the clustered one for a mean of squared residuals, taken on the log scale. It
+    holds the fitted means fixed, so it is approximate.
+    """
+    y, mu = fit.design.y, _means(fit)
+    squares = (y - mu) ** 2 / (mu + mu**2 / fit.theta) * len(y) / (len(y) - len(fit.params))
+    value, _, high = rates.mean(pd.DataFrame({"id": fit.design.clusters}), squares, "id")
+    if value == 0:
+        return Estimate(0.0)
+    factor = math.exp((high - value) / value)
+    return Estimate(value, value / factor, value * factor)
+
+
+def deviance_ratio(fit: Fit) -> float:
+    """The residual deviance over its degrees of freedom.
+
+    It is often read like `dispersion`, but for sparse counts it is far below 1 even when the
+    model is true.
+    """
+    y, mu, theta = fit.design.y, _means(fit), fit.theta
+    rest = y - mu if math.isinf(theta) else (y + theta) * np.log((y + theta) / (mu + theta))
+    return float(2 * (special.xlogy(y, y / mu) - rest).sum() / (len(y) - len(fit.params)))
+
+
+def simulate(fit: Fit, rng: np.random.Generator) -> pd.DataFrame:
+    """The fitted rows, with independent counts drawn from the model in place of the response."""
+    mu = _means(fit)
+    if math.isfinite(fit.theta):
+        mu = rng.gamma(fit.theta, mu / fit.theta)
+    return fit.design.rows.assign(**{fit.design.formula.partition("~")[0].strip(): rng.poisson(mu)})
+
+
+def expected_counts(model: Fit | Hurdle, edges: ArrayLike) -> pd.DataFrame:
+    """How many rows fall in each bin, and how many a count or hurdle model expects there.
+
+    Parameters
+    ----------
+    edges : rising whole numbers from 0, of shape (bins,)
+        The smallest count of each bin. The last bin has no upper end.
+
+    Returns
+    -------
+    DataFrame indexed by names such as "1–10", with the columns observed and expected.
+    """
+    starts = np.asarray(edges, dtype=int)
+    if starts.ndim != 1 or len(starts) < 2 or starts[0] != 0 or (np.diff(starts) <= 0).any():
+        raise ValueError(f"edges must be two or more rising whole numbers from 0, not {edges!r}.")
+    counts = np.arange(starts[-1], dtype=float)[:, None]
+    if isinstance(model, Hurdle):
+        y, expected = _hurdle_counts(model, counts)
+    else:
+        y = model.design.y
+        log_p = likelihood.negative_binomial(counts, np.log(_means(model)), model.theta)[0]
+        expected = np.exp(log_p).sum(axis=1)
+    binned = np.add.reduceat(expected, starts[:-1])
+    observed = np.bincount(np.searchsorted(starts, y, side="right") - 1, minlength=len(starts))
+    names = [f"{a}–{b - 1}" if b - a > 1 else f"{a}" for a, b in pairwise(starts)]
+    columns = {"observed": observed, "expected": np.r_[binned, max(len(y) - binned.sum(), 0)]}
+    return pd.DataFrame(columns, [*names, f"{starts[-1]}+"])
+
+
+def _hurdle_counts(model: Hurdle, counts: Array) -> tuple[Array, Array]:
+    """Every row's count, and the number of rows expected at each of `counts`."""
+    works, lasts = model.works.design, model.lasts.design
+    try:
+        X = np.asarray(patsy.dmatrix(lasts.info, works.rows))
+    except patsy.PatsyError as error:
+        raise CannotFit(
+            " ".join(["The two parts cover different levels.", *model.notes])
+        ) from error
+    chance = special.expit(model.works.linear_predictor)
+    eta = X @ model.lasts.params.to_numpy()
+    log_p = likelihood.positive_negative_binomial(counts[1:], eta, model.lasts.theta)[0]
+    y = np.asarray(patsy.dmatrix(f"0 + {lasts.formula.partition('~')[0]}", works.rows))[:, 0]
+    return y, np.r_[(1 - chance).sum(), np.exp(log_p) @ chance]
+
+
+def _means(fit: Fit) -> Array:
+    if fit.model not in ("Poisson", "negative binomial"):
+        raise ValueError(f"This needs a Poisson or negative binomial fit, not a {fit.model} one.")
+    return np.exp(fit.linear_predictor)

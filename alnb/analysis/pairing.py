@@ -1,0 +1,64 @@
+"""Two methods cell by cell, within one study or across two that share their seeds."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, fields
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from alnb.analysis.design import CannotFit
+from alnb.analysis.models import method_rows
+from alnb.assessment.summary import assess
+from alnb.protocol import Cell
+
+if TYPE_CHECKING:
+    from alnb.experiment import Experiment
+
+CELL_COLUMNS = [field.name for field in fields(Cell)]
+
+
+def paired(study: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
+    """A row for each cell in which both methods ran.
+
+    Returns
+    -------
+    DataFrame
+        The cell's factors; `zone_<method>` and `gain_<method>` for each method; and
+        `difference`, the first method's gain minus the second's.
+    """
+    left, right = (method_rows(study, m)[[*CELL_COLUMNS, "zone", "gain"]] for m in (first, second))
+    both = left.merge(right, on=CELL_COLUMNS, suffixes=(f"_{first}", f"_{second}"), validate="1:1")
+    if both.empty:
+        raise CannotFit(f"{first} and {second} have no cell in common.")
+    return both.assign(difference=both[f"gain_{first}"] - both[f"gain_{second}"])
+
+
+def assess_beside(
+    side: Iterable["Experiment"], main: Iterable["Experiment"], method: str
+) -> pd.DataFrame:
+    """Assess a side study's `method` against the random runs of the same cells in a main study.
+
+    Every arm has its own seed, so a side study need not repeat all the random runs. Those that it
+    does repeat must equal the main study's, which shows that both saw the same data.
+
+    Returns
+    -------
+    DataFrame
+        A row for each cell in both: its factors, method, and the columns of `assess`.
+    """
+    partners, rows = {experiment.cell: experiment for experiment in main}, []
+    for experiment in side:
+        if (partner := partners.get(experiment.cell)) is None:
+            continue
+        shared = min(len(experiment.random_scores), len(partner.random_scores))
+        if not np.array_equal(experiment.random_scores[:shared], partner.random_scores[:shared]):
+            raise CannotFit(
+                f"The two studies' random runs differ in {experiment.cell.name}, so they do not "
+                "pair. Run both under one protocol and one version of the simulation."
+            )
+        measures = assess(partner.n_labels, experiment.scores[method], partner.random_scores)
+        rows.append(asdict(experiment.cell) | {"method": method} | measures)
+    if not rows:
+        raise CannotFit("The two studies have no cell in common.")
+    return pd.DataFrame(rows)

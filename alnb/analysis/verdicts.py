@@ -1,0 +1,35 @@
+"""The rule that turns a 95% interval into a verdict. A missing interval is "cannot tell"."""
+
+from alnb.analysis.rates import Estimate
+
+REPLICATES, FAILS, CANNOT_TELL = "replicates", "fails", "cannot tell"
+
+NEGLIGIBLE_RATIOS = (2 / 3, 3 / 2)
+"""Rate ratios that count as no effect."""
+
+NEGLIGIBLE_CORRELATIONS = (-0.2, 0.2)
+"""The same for a lag-1 correlation r, which multiplies the variance of a long mean by about
+(1 + r) / (1 - r): that ratio runs from 2/3 to 3/2 as r runs from -0.2 to 0.2."""
+
+
+def direction(estimate: Estimate, null: float = 0.0, above: bool = True) -> str:
+    """Judge the claim that a quantity lies `above` (or else below) `null`."""
+    if estimate.low > null:
+        return REPLICATES if above else FAILS
+    if estimate.high < null:
+        return FAILS if above else REPLICATES
+    return CANNOT_TELL
+
+
+def no_effect(estimate: Estimate, bounds: tuple[float, float] = NEGLIGIBLE_RATIOS) -> str:
+    """Judge the claim that a quantity, by default a rate ratio, lies within `bounds`."""
+    if bounds[0] <= estimate.low and estimate.high <= bounds[1]:
+        return REPLICATES
+    if estimate.high < bounds[0] or estimate.low > bounds[1]:
+        return FAILS
+    return CANNOT_TELL
+
+
+def magnitude(estimate: Estimate, claimed: float) -> str:
+    """Judge a claimed rate or length: is ours within a factor of 2 of it?"""
+    return no_effect(estimate, (claimed / 2, claimed * 2))
