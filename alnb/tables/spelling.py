@@ -1,0 +1,60 @@
+"""When two texts are the same name, class or category, and which texts mean "missing"."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from alnb.tables.options import ReadOptions
+
+MISSING = frozenset(
+    {"", "na", "n/a", "n.a", "nan", "nat", "<na>", "null", "?", "\\n", "#n/a", "#na"}
+    | {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
+MISSING_AMONG_NUMBERS = frozenset({"-", "--", "\u2013", "\u2014", "none", "missing"})
+"""Elsewhere these are values: "-" is the opposite of "+", and "none" comes before "mild"."""
+
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff]")
+
+
+def tidy(text: str) -> str:
+    """`text` without stray spaces and invisible characters."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def key(text: str, keep_case: bool = False) -> str:
+    """What is left of `text` without spacing, letter case, letter width and a final full stop."""
+    plain = unicodedata.normalize("NFKC", tidy(text)).removesuffix(".")
+    return plain if keep_case else plain.casefold()
+
+
+def missing_keys(options: ReadOptions) -> frozenset[str]:
+    """The keys of the texts that stand for a missing value."""
+    return (MISSING | set(map(key, options.missing))) - set(map(key, options.not_missing))
+
+
+def find(what: str, wanted: str, names: Sequence[str]) -> str:
+    """The one of `names` that the user means; else an error that suggests the nearest."""
+    if wanted in names:
+        return wanted
+    same = [name for name in names if key(name) == key(wanted)]
+    if len(same) == 1:
+        return same[0]
+    if same:
+        raise ValueError(f"{wanted!r} could be {listed(same)}. Give the exact spelling.")
+    keys = {key(name): name for name in names}
+    nearest = get_close_matches(key(wanted), keys, n=1, cutoff=0.5)
+    nearest = nearest or [other for other in keys if key(wanted) in other]
+    hint = f" Did you mean {keys[nearest[0]]!r}?" if nearest else ""
+    raise ValueError(f"There is no {what} {wanted!r}.{hint} Choose from: {listed(names, 12)}.")
+
+
+def listed(items: Sequence[object], most: int = 6) -> str:
+    """The first few items, quoted and on one line."""
+    shown = [repr(text if len(text) <= 40 else text[:39] + "…") for text in map(str, items[:most])]
+    return ", ".join(shown) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def counted(n: int, noun: str) -> str:
+    """Such as "1 row" or "1,200 rows"."""
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
