@@ -1,0 +1,151 @@
+"""Running one shard: papermill executes notebook 04, again if its kernel dies."""
+
+import os
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+
+from alnb.protocol import Cell, Protocol
+from alnb.resources import notebook_folder
+from alnb.store.files import write_whole
+from alnb.sweep.journal import JOURNAL, Journal
+from alnb.sweep.manager import manager_class
+
+NOTEBOOK = "04_full_study.ipynb"
+DEATHS = 3
+"""An experiment is given up once this many kernels have died in it."""
+START_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Cells for one kernel. `notebook` is the text of the notebook that simulates them."""
+
+    name: str
+    cells: list[Cell]
+    protocol: Protocol
+    notebook: str
+
+
+@dataclass
+class Outcome:
+    """What became of a shard: one journal a kernel, and the cause of each cell's failure."""
+
+    name: str
+    journals: list[Journal] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)
+    wall_seconds: float = 0.0
+
+    def record(self) -> dict[str, Any]:
+        """The shard's entry in the record of its run."""
+        times = ("cpu_seconds", "experiment_cpu_seconds", "assessment_cpu_seconds")
+        return {
+            "name": self.name,
+            "experiments": sum(len(journal.done) for journal in self.journals),
+            "kernels": len(self.journals),
+            "wall_seconds": round(self.wall_seconds, 2),
+            **{name: round(sum(getattr(j, name) for j in self.journals), 2) for name in times},
+            "peak_megabytes": max((j.peak_megabytes for j in self.journals), default=0),
+        }
+
+
+def shard_notebook() -> str:
+    """Notebook 04 without outputs, up to its cell tagged `simulate`; a shard skips the rest."""
+    path = notebook_folder() / NOTEBOOK
+    notebook = nbformat.read(path, as_version=4)
+    tagged = [i for i, c in enumerate(notebook.cells) if "simulate" in c.metadata.get("tags", [])]
+    if not tagged:
+        raise ValueError(f"{path} has no cell tagged 'simulate'. Restore the notebook.")
+    del notebook.cells[tagged[0] + 1 :]
+    notebook.metadata.pop("jupytext", None)  # or the executed copies would claim its pair
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    return nbformat.writes(notebook)
+
+
+def run_shard(
+    shard: Shard, out: Path, abandoned: Callable[[], bool], modules: Path | None = None
+) -> Outcome:
+    """Simulate a shard into the store at `out`, and keep its executed notebooks there.
+
+    Failing experiments are listed in the outcome. A fault that would stop any shard, such as a
+    full disk, is raised. `modules` is a further folder to import users' strategies from.
+    """
+    outcome, start = Outcome(shard.name), time.monotonic()
+    deaths: Counter[str | None] = Counter()
+    cells = shard.cells
+    while cells and not abandoned():
+        retry = f"-retry{len(outcome.journals)}" if outcome.journals else ""
+        kept = out / "notebooks" / f"{shard.name}{retry}.ipynb"
+        journal, death = _run_kernel(shard, cells, out, kept, abandoned, modules)
+        outcome.journals.append(journal)
+        outcome.failures |= journal.failures
+        if death is None or abandoned():
+            break
+        deaths[journal.running] += 1
+        if deaths[journal.running] == DEATHS:
+            cause = f"The kernel died {DEATHS} times (out of memory?). Its last words: {death}"
+            if journal.running is None:
+                raise OSError(f"No experiment could start. {cause}")
+            outcome.failures[journal.running] = cause
+        cells = [cell for cell in cells if cell.name not in {*journal.done, *outcome.failures}]
+    outcome.wall_seconds = time.monotonic() - start
+    return outcome
+
+
+def _run_kernel(
+    shard: Shard,
+    cells: list[Cell],
+    out: Path,
+    kept: Path,
+    abandoned: Callable[[], bool],
+    modules: Path | None,
+) -> tuple[Journal, str | None]:
+    """Execute the notebook once. Return its journal and, if the kernel died, its last message."""
+    parameters = {
+        "cells": [list(astuple(cell)) for cell in cells],
+        "protocol": shard.protocol.settings(),
+        "out": str(out),
+    }
+    with tempfile.TemporaryDirectory(prefix="alnb-") as folder:
+        scratch = Path(folder)
+        source, executed, notes = (scratch / n for n in (NOTEBOOK, "executed.ipynb", "journal"))
+        write_whole(source, shard.notebook)
+        paths = [os.path.abspath(path) for path in [*sys.path, *([modules] if modules else [])]]
+        env = {JOURNAL: str(notes), "PYTHONPATH": os.pathsep.join(paths)}
+        error: Exception | None = None
+        with (scratch / "log").open("wb") as log:
+            try:
+                papermill.execute_notebook(
+                    source,
+                    executed,
+                    parameters,
+                    kernel_name="python3",
+                    progress_bar=False,
+                    start_timeout=START_SECONDS,
+                    autosave_cell_every=0,
+                    kernel_manager_class=manager_class(scratch, env, log, abandoned),
+                )
+            except (papermill.PapermillExecutionError, RuntimeError) as caught:
+                error = caught  # nbclient reports a kernel's death, at any time, as a RuntimeError
+        journal = Journal.read(notes)
+        if executed.exists() and not abandoned():
+            write_whole(kept, executed.read_bytes())
+        if isinstance(error, papermill.PapermillExecutionError):
+            if error.ename == "OSError":
+                raise OSError(error.evalue) from error
+            if journal.running or not journal.failures:
+                raise ValueError(f"{NOTEBOOK} stopped: {error.ename}: {error.evalue}") from error
+        elif error:
+            last = (scratch / "log").read_text(errors="replace").strip().rpartition("\n")[2]
+            return journal, last or str(error)
+        return journal, None

@@ -1,0 +1,102 @@
+"""Reading a study file: YAML that maps factors to lists of values, beside protocol settings."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from alnb.checks import one_of, whole_number
+from alnb.protocol import FACTORS, Protocol
+from alnb.sweep.grid import Study, check_size, factor_values, grid, sample_datasets
+
+PRESETS = ("quick", "paper")
+SETTINGS = Protocol().settings()
+KEYS = [*FACTORS, "replicate", "replicates", "sample_datasets", "description", *SETTINGS]
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads 1e-3 as a number, as YAML 1.2 does."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), list("-+0123456789")
+)
+
+
+def preset(name: str) -> Study:
+    """A study that comes with alnb: `"quick"` or `"paper"`."""
+    return read_study(Path(__file__).parent / "presets" / f"{one_of('preset', name, PRESETS)}.yaml")
+
+
+def read_study(path: str | Path) -> Study:
+    """Read a study file. An error names the line and the key at fault."""
+    path = Path(path).expanduser()
+    entries, lines = _entries(path)
+
+    @contextlib.contextmanager
+    def blame(*keys: str) -> Iterator[None]:
+        """Prefix an error with the place of the first of `keys` that it names, or of the first."""
+        try:
+            yield
+        except ValueError as error:
+            key = next((key for key in keys if re.search(rf"\b{key}\b", str(error))), keys[0])
+            raise ValueError(f"{path}, line {lines[key]} ({key}): {error}") from error
+
+    factors: dict[str, Any] = {}
+    settings = {}
+    for key, value in entries.items():
+        with blame(key):
+            if one_of("key", key, KEYS) in SETTINGS:
+                lone = isinstance(SETTINGS[key], list) and isinstance(value, str | int | float)
+                settings[key] = [value] if lone else value
+            elif key == "replicates":
+                if "replicate" in entries:
+                    raise ValueError("Give a number of replicates or a replicate list, not both.")
+                check_size(whole_number(key, value, 1))
+                factors["replicate"] = range(value)
+            elif key in (*FACTORS, "replicate"):
+                factors[key] = factor_values(key, value)
+    with blame(*settings):
+        protocol = Protocol.from_settings(settings)
+    cells = grid(factors)
+    if "sample_datasets" in entries:
+        with blame("sample_datasets"):
+            count = whole_number("sample_datasets", entries["sample_datasets"], 1)
+            cells = sample_datasets(cells, count)
+    description = str(entries.get("description") or "").strip()
+    return Study(tuple(cells), protocol, path.stem, description, path.resolve().parent)
+
+
+def _entries(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
+    """The file's keys with their values and lines. Settings may also sit under `protocol:`."""
+    if not path.is_file():
+        hint = f" For the preset, use --preset {path}." if str(path) in PRESETS else ""
+        raise FileNotFoundError(f"There is no study file {path}.{hint}")
+    entries: dict[str, Any] = {}
+    lines: dict[str, int] = {}
+    try:
+        loader = _Loader(path.read_bytes())
+        root = loader.get_single_node()
+        if not isinstance(root, yaml.MappingNode) or not root.value:
+            raise ValueError(
+                f"{path} must map factors to lists, in lines like `classifier: [logreg, qda]`."
+            )
+        for name, node in root.value:
+            nested = name.value == "protocol" and isinstance(node, yaml.MappingNode)
+            for key_node, value_node in node.value if nested else [(name, node)]:
+                key, line = str(key_node.value), key_node.start_mark.line + 1
+                if key in entries:
+                    raise ValueError(
+                        f"{path}, line {line} ({key}): line {lines[key]} has it too. Keep one."
+                    )
+                entries[key], lines[key] = loader.construct_object(value_node, deep=True), line
+    except yaml.MarkedYAMLError as error:
+        marks = [mark for mark in (error.context_mark, error.problem_mark) if mark]
+        where = " to ".join(dict.fromkeys(str(mark.line + 1) for mark in marks))
+        raise ValueError(f"{path}, line {where}: not valid YAML ({error.problem}).") from error
+    except yaml.YAMLError as error:
+        raise ValueError(f"{path} is not plain text. Save it as UTF-8.") from error
+    return entries, lines
