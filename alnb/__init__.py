@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Cell": "protocol",
+    "Comparison": "comparison",
     "Curve": "curves",
     "Experiment": "experiment",
     "ForestClassifier": "classifiers.forest",
@@ -20,9 +21,12 @@ _HOMES = {
     "fit_negative_binomial": "analysis.regression",
     "learning_curve": "curves",
     "load_curves": "study",
+    "load_experiments": "study",
+    "load_picks": "study",
     "load_study": "study",
     "make_task": "tasks",
     "performance_zone": "assessment.zone",
+    "read_table": "tables",
     "run_experiment": "experiment",
 }
 

@@ -1,0 +1,45 @@
+"""The paper's four classifiers, by name, as learners for the labelling loop."""
+
+from typing import Any
+
+from sklearn.base import BaseEstimator, is_classifier
+
+from alnb.checks import one_of
+from alnb.classifiers.forest import forest_learner
+from alnb.classifiers.logistic import logistic_learner
+from alnb.classifiers.qda import QDALearner
+from alnb.classifiers.svm import svm_learner
+from alnb.learners import EstimatorLearner, Learner
+from alnb.protocol import Protocol
+
+CLASSIFIERS: dict[str, Any] = {
+    "logreg": logistic_learner,
+    "qda": QDALearner,
+    "rf": forest_learner,
+    "svm": svm_learner,
+}
+"""Name -> a function of (X_train, X_eval, n_classes, seed, protocol) that returns a `Learner`."""
+
+
+def prepare(
+    classifier: Any,
+    X_train: Any,
+    X_eval: Any,
+    n_classes: int,
+    seed: int,
+    protocol: Protocol | None = None,
+) -> Learner:
+    """Prepare a classifier, named or from scikit-learn, on features alone.
+
+    A named classifier takes its settings from `protocol` and scales its own inputs, by the
+    training rows only. A scikit-learn estimator gets the features as they are.
+    """
+    if isinstance(classifier, str):
+        make = CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)]
+        return make(X_train, X_eval, n_classes, seed, protocol or Protocol())
+    if not isinstance(classifier, BaseEstimator) or not is_classifier(classifier):
+        raise ValueError(
+            f"The classifier must be one of {', '.join(CLASSIFIERS)}, or an instance of a "
+            f"scikit-learn classifier such as SVC(); not {classifier!r}."
+        )
+    return EstimatorLearner(classifier, X_train, X_eval, n_classes, seed)

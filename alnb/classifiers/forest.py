@@ -1,0 +1,155 @@
+"""The random forest, with the defaults of R's randomForest, as an estimator and as a learner."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from alnb.checks import whole_number
+from alnb.classifiers.features import numeric
+from alnb.classifiers.forest_grow import Trees, grow
+from alnb.classifiers.forest_vote import BLOCK, BYTES_PER_FEATURE, Block, blocks, vote
+from alnb.learners import EstimatorLearner, Learner, Memory, Model, Rows
+from alnb.protocol import Protocol
+
+MAX_ROWS = 10_000  # labelled; a node scans a bit for every row, which stops paying beyond this
+MAX_FEATURES = 200  # a block of masks takes half a megabyte a feature
+MAX_KEPT_BYTES = 128 * 2**20  # larger masks are built anew for each prediction
+
+
+class ForestClassifier(ClassifierMixin, BaseEstimator):
+    """A compiled random forest for two classes, 10,000 rows and 200 dense features at most.
+
+    Each tree is grown to purity on a bootstrap sample, trying floor(sqrt(p)) features at a
+    split. A class's probability is its share of the trees' votes.
+
+    Parameters
+    ----------
+    n_estimators : the number of trees.
+    random_state : an int, a `RandomState` or None, as in scikit-learn.
+    """
+
+    def __init__(self, n_estimators: int = 500, random_state: Any = None) -> None:
+        self.n_estimators = n_estimators
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def fit(self, X: Any, y: Any) -> "ForestClassifier":
+        """Grow the trees on X, of shape (n, p), and y, of shape (n,)."""
+        n_trees = whole_number("n_estimators", self.n_estimators, 1)
+        X, y = validate_data(self, X, y, dtype=float)
+        check_classification_targets(y)
+        classes, codes = np.unique(y, return_inverse=True)
+        if reason := _beyond_limits(X, len(classes), len(X)):
+            raise ValueError(f"{reason} Use sklearn.ensemble.RandomForestClassifier.")
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        self.classes_, self.trees_ = classes, grow(X, codes, n_trees, seed)
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Each class's share of the votes, of shape (m, n_classes)."""
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=float, reset=False)
+        return _shares(vote(self.trees_, blocks(X)), self.trees_)[:, : len(self.classes_)]
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class with most votes; the first class if they split evenly."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+
+def _shares(votes: np.ndarray, trees: Trees) -> np.ndarray:
+    n_trees = len(trees.starts) - 1
+    return np.column_stack([n_trees - votes, votes]) / n_trees
+
+
+def _beyond_limits(X: Any, n_classes: int, n_labelled: int) -> str:
+    """Why the compiled forest cannot fit this; empty if it can."""
+    if n_classes > 2:
+        return f"Only binary classification is supported. The table has {n_classes} classes."
+    if sparse.issparse(X) or X.shape[1] > MAX_FEATURES:
+        return f"The compiled forest takes dense tables of at most {MAX_FEATURES} features."
+    if n_labelled > MAX_ROWS:
+        return f"The compiled forest takes at most {MAX_ROWS} labelled rows."
+    return ""
+
+
+def forest_learner(
+    X_train: Any, X_eval: Any, n_classes: int, seed: int, protocol: Protocol
+) -> Learner:
+    """The compiled forest, which hands a fit beyond its limits to scikit-learn's and says so."""
+    learner = ForestLearner(*numeric(X_train, X_eval), n_classes, seed, protocol.n_trees)
+    learner.X = X_train
+    return learner
+
+
+class ForestLearner(Learner):
+    """Keeps the evaluation and training rows' masks from fit to fit."""
+
+    def __init__(self, X_train: Any, X_eval: Any, n_classes: int, seed: int, n_trees: int) -> None:
+        super().__init__(X_train, X_eval, n_classes, seed)
+        self.features, self.eval_features, self.n_trees = X_train, X_eval, n_trees
+        self.library = EstimatorLearner(
+            RandomForestClassifier(n_trees), X_train, X_eval, n_classes, seed
+        )
+        compiled = not _beyond_limits(X_train, n_classes, 0)
+        self.estimator = ForestClassifier(n_trees, seed) if compiled else self.library.estimator
+        self.has_warned = False
+
+    def _fit(self, rows: np.ndarray, labels: np.ndarray, memory: Memory) -> Model:
+        if reason := _beyond_limits(self.features, self.n_classes, len(rows)):
+            note = f"{reason} 'rf' used scikit-learn's forest, which is much slower."
+            memory.notes[note] += 1
+            if not self.has_warned:
+                self.has_warned = True
+                warnings.warn(note, SlowForestWarning, stacklevel=2)
+            return self.library.fit(rows, labels, memory)
+        return _Forest(self, grow(self.features[rows], labels, self.n_trees, self.seed))
+
+    def votes(self, trees: Trees, rows: Rows) -> np.ndarray:
+        if rows is None:
+            return vote(trees, self._eval_blocks or blocks(self.eval_features))
+        if self._train_blocks:
+            return vote(trees, self._train_blocks)[rows]
+        return vote(trees, blocks(self.features[rows]))
+
+    @cached_property
+    def _eval_blocks(self) -> list[Block]:
+        return _kept_blocks(self.eval_features)
+
+    @cached_property
+    def _train_blocks(self) -> list[Block]:
+        return _kept_blocks(self.features)
+
+
+class SlowForestWarning(UserWarning):
+    """`"rf"` met a table beyond the compiled forest's limits, and used scikit-learn's."""
+
+
+def _kept_blocks(X: np.ndarray) -> list[Block]:
+    """The blocks of X, or none if they are too large to keep."""
+    return list(blocks(X)) if X.size / BLOCK * BYTES_PER_FEATURE <= MAX_KEPT_BYTES else []
+
+
+@dataclass
+class _Forest(Model):
+    learner: ForestLearner
+    trees: Trees
+
+    def predict(self, rows: Rows = None) -> np.ndarray:
+        return (2 * self.learner.votes(self.trees, rows) > self.learner.n_trees).astype(int)
+
+    def probabilities(self, rows: Rows = None) -> np.ndarray:
+        return _shares(self.learner.votes(self.trees, rows), self.trees)

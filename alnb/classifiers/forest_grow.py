@@ -1,0 +1,197 @@
+"""Grow a two-class random forest: bootstrap samples, Gini splits, trees grown to purity.
+
+Three things make it quick on small tables. Features are ranked once, so a node sorts its rows by
+setting one bit for each rank. Identical rows are merged. And a row's two counts (draws, and draws
+of class 1) share one integer, a *tally*, so that one addition updates both.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import float32, int64, uint64
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from alnb.classifiers.compiled import inlined, kernel
+
+LOW = 0xFFFFFFFF  # a tally's low half counts draws, its high half those of class 1
+LEAF = -2  # in place of a feature: LEAF + the class that the leaf votes for
+ONE = np.uint64(1)  # unsigned indices spare numba's test for negative ones
+
+
+class Trees(NamedTuple):
+    """All trees' nodes in preorder. A row goes left if its feature is at most the threshold."""
+
+    feature: np.ndarray
+    threshold: np.ndarray
+    starts: np.ndarray  # tree t has the nodes starts[t]:starts[t + 1]
+
+
+def grow(X: np.ndarray, y: np.ndarray, n_trees: int, seed: int) -> Trees:
+    """Grow `n_trees` trees on X, of shape (n, p), and y in {0, 1}."""
+    n, p = X.shape
+    ranks = np.empty((p, n), np.uint16)
+    values = np.empty((p, n))
+    for j in range(p):
+        distinct, ranks[j] = np.unique(X[:, j], return_inverse=True)
+        values[j, : len(distinct)] = distinct
+    order = np.lexsort(ranks)
+    is_new = np.append(True, np.diff(ranks[:, order]).any(axis=0))
+    merged_into = np.empty(n, np.uint32)
+    merged_into[order] = np.cumsum(is_new) - 1
+    ranks = np.ascontiguousarray(ranks[:, order[is_new]])
+    tallies = 1 + (y.astype(np.int64) << 32)
+    state = np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]
+    return Trees(*_grow(ranks, values, merged_into, tallies, n_trees, int(np.sqrt(p)), state))
+
+
+@inlined
+def _draw(state: np.uint64, n: int) -> tuple[np.uint64, np.uint64]:
+    """Advance a 64-bit linear congruential generator (Knuth's) and draw from range(n)."""
+    state = state * uint64(6364136223846793005) + uint64(1442695040888963407)
+    return state, ((state >> uint64(32)) * uint64(n)) >> uint64(32)
+
+
+@kernel
+def _grow(
+    ranks: np.ndarray,
+    values: np.ndarray,
+    merged_into: np.ndarray,
+    tallies: np.ndarray,
+    n_trees: int,
+    n_tried: int,
+    state: np.uint64,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    p, n = ranks.shape
+    feature = np.empty(2 * n * n_trees, np.int16)
+    threshold = np.empty(2 * n * n_trees)
+    starts = np.zeros(n_trees + 1, np.int64)
+    features = np.arange(p).astype(np.uint64)
+    n_words = np.array([ranks[j].max() // 64 + 1 for j in range(p)]).astype(np.uint64)
+    drawn = np.zeros(n, np.int64)  # each merged row's tally in this tree
+    rows = np.empty(n + 1, np.uint16)  # a node owns a run of these
+    at_rank = np.zeros(n, np.int64)
+    present = np.zeros(n // 64 + 1, np.uint64)
+    pending = np.empty((n + 1, 3), np.int64)  # right children: start, stop, tally
+    node = uint64(0)
+
+    for tree in range(n_trees):
+        drawn[:] = 0
+        total = 0
+        for _ in range(len(tallies)):
+            state, i = _draw(state, len(tallies))
+            drawn[merged_into[i]] += tallies[i]
+            total += tallies[i]
+        start, stop, depth = uint64(0), uint64(0), 0
+        for i in range(uint64(n)):
+            rows[stop] = i
+            stop += uint64(drawn[i] > 0)
+
+        while True:
+            size, positives = total & LOW, total >> 32
+            best, chosen = -1, uint64(0)
+            if 0 < positives < size:
+                # As in scikit-learn, go on past n_tried features while all have been constant.
+                for k in range(uint64(p)):
+                    if k >= n_tried and best >= 0:
+                        break
+                    state, other = _draw(state, uint64(p) - k)
+                    j = features[k + other]
+                    features[k + other], features[k] = features[k], j
+                    cut = _best_cut(
+                        ranks, j, rows, start, stop, drawn, total, at_rank, present, n_words[j]
+                    )
+                    if cut >> 16 > best >> 16:
+                        best, chosen = cut, j
+            if best >= 0:
+                last_left = 0xFFFF - (best & 0xFFFF)
+                middle, first_right, left = _partition(
+                    ranks, chosen, last_left, rows, start, stop, drawn
+                )
+                below, above = values[chosen, uint64(last_left)], values[chosen, first_right]
+                halfway = below / 2 + above / 2
+                feature[node], threshold[node] = chosen, halfway if halfway < above else below
+                node += ONE
+                pending[depth, 0], pending[depth, 1], pending[depth, 2] = middle, stop, total - left
+                stop, total, depth = middle, left, depth + 1
+                continue
+            state, coin = _draw(state, 2)  # identical rows can leave a leaf evenly split
+            feature[node], threshold[node] = LEAF + (2 * positives + int64(coin) > size), 0.0
+            node += ONE
+            if depth == 0:
+                break
+            depth -= 1
+            start, stop = uint64(pending[depth, 0]), uint64(pending[depth, 1])
+            total = pending[depth, 2]
+        starts[tree + 1] = node
+    return feature[:node].copy(), threshold[:node].copy(), starts
+
+
+@inlined
+def _best_cut(
+    ranks: np.ndarray,
+    j: int,
+    rows: np.ndarray,
+    start: int,
+    stop: int,
+    drawn: np.ndarray,
+    total: int,
+    at_rank: np.ndarray,
+    present: np.ndarray,
+    n_words: int,
+) -> int:
+    """The cut of feature j that lowers Gini impurity most, or -1 if the feature is constant.
+
+    The answer packs the gain's bits above 0xFFFF - (last rank on the left), so that an integer
+    maximum finds the first best cut without a branch. `at_rank` and `present` are left zeroed.
+    """
+    if n_words == 1:
+        bits = uint64(0)
+        for i in range(start, stop):
+            row = rows[i]
+            rank = uint64(ranks[j, row])
+            at_rank[rank] += drawn[row]
+            bits |= ONE << rank
+        present[0] = bits
+    else:
+        for i in range(start, stop):
+            row = rows[i]
+            rank = uint64(ranks[j, row])
+            at_rank[rank] += drawn[row]
+            present[rank >> uint64(6)] |= ONE << (rank & uint64(63))
+    size, positives = total & LOW, total >> 32
+    left, best, rank = 0, -1, uint64(0)
+    for word in range(n_words):
+        bits = present[word]
+        present[word] = 0
+        while bits:
+            rank = (word << uint64(6)) + trailing_zeros(bits)
+            bits &= bits - ONE
+            left += at_rank[rank]
+            at_rank[rank] = 0
+            n_left = left & LOW
+            excess = float32((left >> 32) * size - n_left * positives)
+            gain = excess * excess / (float32(n_left * (size - n_left)) + float32(1e-20))
+            best = max(best, (int64(np.float32(gain).view(np.int32)) << 16) + 0xFFFF - int64(rank))
+    return -1 if 0xFFFF - (best & 0xFFFF) == int64(rank) else best
+
+
+@inlined
+def _partition(
+    ranks: np.ndarray,
+    j: int,
+    last_left: int,
+    rows: np.ndarray,
+    start: int,
+    stop: int,
+    drawn: np.ndarray,
+) -> tuple[int, int, int]:
+    """Move left-going rows first. Return their end, the least rank on the right, their tally."""
+    middle, left, gap = start, 0, uint64(LOW)
+    for i in range(start, stop):
+        row = rows[i]
+        beyond = int64(ranks[j, row]) - last_left - 1
+        rows[i], rows[middle] = rows[middle], row
+        middle += uint64(beyond < 0)
+        left += drawn[row] & (beyond >> 63)
+        gap = min(gap, uint64(beyond))  # a negative value wraps round to a huge one
+    return middle, uint64(last_left + 1) + gap, left

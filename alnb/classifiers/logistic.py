@@ -1,0 +1,117 @@
+"""Logistic regression: scikit-learn's for any table, and a compiled Newton fit for the study.
+
+The study makes 370,000 small fits, on which scikit-learn spends most of its time checking input.
+Both minimise the same function. The Newton fit also gives the SVM its Platt probabilities.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from alnb.classifiers.compiled import dot, kernel
+from alnb.classifiers.features import scaled
+from alnb.learners import EstimatorLearner, Learner, Memory, Model, Rows
+from alnb.protocol import Protocol
+
+
+def logistic_learner(
+    X_train: Any, X_eval: Any, n_classes: int, seed: int, protocol: Protocol
+) -> Learner:
+    """scikit-learn's logistic regression on standardised features."""
+    learner = EstimatorLearner(_estimator(protocol), *scaled(X_train, X_eval), n_classes, seed)
+    learner.X = X_train
+    return learner
+
+
+def _estimator(protocol: Protocol) -> LogisticRegression:
+    return LogisticRegression(C=protocol.logreg_c, max_iter=10_000)
+
+
+class NewtonLearner(Learner):
+    """The same model for two classes and a few dense features."""
+
+    def __init__(
+        self, X_train: Any, X_eval: Any, n_classes: int, seed: int, protocol: Protocol
+    ) -> None:
+        super().__init__(X_train, X_eval, n_classes, seed)
+        self.features, self.eval_features = scaled(X_train, X_eval)
+        self.estimator, self.penalty = _estimator(protocol), 1 / protocol.logreg_c
+
+    def _fit(self, rows: np.ndarray, labels: np.ndarray, memory: Memory) -> Model:
+        return _Linear(self, *newton(self.features[rows], labels, self.penalty))
+
+
+@dataclass
+class _Linear(Model):
+    learner: NewtonLearner
+    slopes: np.ndarray
+    intercept: float
+
+    def log_odds(self, rows: Rows = None) -> np.ndarray:
+        X = self.learner.eval_features if rows is None else self.learner.features[rows]
+        return without_noise(X @ self.slopes + self.intercept)
+
+    def predict(self, rows: Rows = None) -> np.ndarray:
+        return (self.log_odds(rows) > 0).astype(int)
+
+    def probabilities(self, rows: Rows = None) -> np.ndarray:
+        return from_log_odds(self.log_odds(rows))
+
+
+def without_noise(values: np.ndarray) -> np.ndarray:
+    """Round, so that identical rows tie whichever way the linear algebra summed their terms."""
+    return values.round(9)
+
+
+def from_log_odds(log_odds: np.ndarray) -> np.ndarray:
+    """Both classes' probabilities, of shape (m, 2)."""
+    return expit(np.column_stack([-log_odds, log_odds]))
+
+
+def newton(X: np.ndarray, targets: np.ndarray, penalty: float) -> tuple[np.ndarray, float]:
+    """Minimise the log loss plus `penalty * |slopes|^2 / 2`; return the slopes and intercept.
+
+    X has shape (n, p); `targets`, of shape (n,), may be any probabilities.
+    """
+    columns = np.ones((X.shape[1] + 1, len(X)))
+    columns[:-1] = X.T
+    coefficients = _newton(columns, targets.astype(float), penalty)
+    if np.isnan(coefficients[0]):
+        raise RuntimeError("Logistic regression did not converge. Use a smaller logreg_c.")
+    return coefficients[:-1], float(coefficients[-1])
+
+
+@kernel
+def _newton(columns: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
+    p, n = columns.shape
+    accepted, step = np.zeros(p), np.zeros(p)
+    gradient, hessian = np.empty(p), np.empty((p, p))
+    errors, variances, weighted = np.empty(n), np.empty(n), np.empty(n)
+    least = np.inf
+    for _ in range(500):
+        trial = accepted - step
+        loss = penalty * dot(trial[:-1], trial) / 2
+        for i, z in enumerate(trial @ columns):
+            small = np.exp(-abs(z))
+            loss += np.log1p(small) + max(z, 0.0) - targets[i] * z
+            errors[i] = (1.0 if z > 0 else small) / (1 + small) - targets[i]
+            variances[i] = small / (1 + small) ** 2
+        if not loss <= least + 1e-11:
+            step /= 2
+            continue
+        accepted, least = trial, loss
+        for j in range(p):
+            for i in range(n):
+                weighted[i] = columns[j, i] * variances[i]
+            for k in range(j + 1):
+                hessian[j, k] = hessian[k, j] = dot(weighted, columns[k])
+            ridge = penalty if j < p - 1 else 0.0
+            gradient[j] = dot(errors, columns[j]) + ridge * accepted[j]
+            hessian[j, j] += ridge + 1e-12
+        step = np.linalg.solve(hessian, gradient)
+        if dot(step, gradient) < 1e-10:
+            return accepted - step
+    return accepted * np.nan

@@ -1,0 +1,96 @@
+"""What a strategy may see at one step: never a hidden label, never the test set."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from alnb.learners import Learner, Memory, Model
+
+
+class Pool:
+    """The argument of every strategy, which returns the positions of the rows to buy.
+
+    Attributes
+    ----------
+    X : the features of all training rows.
+    labelled, labels : positions, ascending, and their class codes (0 to `n_classes - 1`).
+    unlabelled : the positions that can be bought, ascending.
+    batch_size : how many to return.
+    rng : this arm's own random stream.
+    memory : `memory.kept` is a dict that lasts from step to step within one run.
+    estimator, features : an unfitted scikit-learn copy of the classifier, and the form of `X`
+        that it takes.
+
+    Examples
+    --------
+    >>> def least_confident(pool):
+    ...     return pool.top(1 - pool.probabilities().max(axis=1))
+    """
+
+    def __init__(
+        self,
+        learner: Learner,
+        model: Model,
+        labelled: np.ndarray,
+        labels: np.ndarray,
+        unlabelled: np.ndarray,
+        batch_size: int,
+        rng: np.random.Generator,
+        memory: Memory,
+    ) -> None:
+        self.X, self.features, self.n_classes = learner.X, learner.features, learner.n_classes
+        self.has_probabilities = learner.has_probabilities
+        self.labelled, self.labels, self.unlabelled = labelled, labels, unlabelled
+        self.batch_size, self.rng, self.memory = batch_size, rng, memory
+        self.n_tied = 0
+        self._estimator = learner.estimator
+        # The model could also score the evaluation rows, so only this narrow door to it is kept.
+        self._ask: Callable[[str], Any] = lambda what: getattr(model, what)(unlabelled)
+
+    @property
+    def estimator(self) -> Any:
+        return clone(self._estimator)
+
+    def probabilities(self) -> np.ndarray:
+        """The current model's class probabilities, of shape (unlabelled, n_classes)."""
+        if not self.has_probabilities:
+            raise ValueError(
+                "The classifier gives no probabilities. Use pool.decision(), or wrap the "
+                "classifier in sklearn.calibration.CalibratedClassifierCV."
+            )
+        return self._ask("probabilities")
+
+    def decision(self) -> np.ndarray:
+        """Its decision values: shape (unlabelled,) for two classes, else a column a class."""
+        return self._ask("decision")
+
+    def log_odds(self) -> np.ndarray | None:
+        """Its log-odds of class 1, or None unless it is a two-class model that has them."""
+        return self._ask("log_odds")
+
+    def top(self, scores: Any) -> np.ndarray:
+        """The batch with the highest `scores`, given one for each unlabelled row.
+
+        Ties break at random. `n_tied` is set to the number of picks that a tie decided.
+        """
+        scores = np.asarray(scores, dtype=float)
+        if scores.shape != self.unlabelled.shape:
+            raise ValueError(
+                f"top() takes one score for each of the {len(self.unlabelled)} unlabelled rows, "
+                f"not an array of shape {scores.shape}."
+            )
+        if np.isnan(scores).any():
+            raise ValueError("some scores are NaN. Give -inf to a row that should come last.")
+        shuffled = self.rng.permutation(len(scores))
+        cutoff = np.partition(scores, -self.batch_size)[-self.batch_size]
+        leaders = shuffled[scores[shuffled] >= cutoff]
+        best = leaders[np.argsort(-scores[leaders], kind="stable")[: self.batch_size]]
+        at_cutoff = scores == cutoff
+        taken = int(at_cutoff[best].sum())
+        self.n_tied = taken if at_cutoff.sum() > taken else 0
+        return self.unlabelled[best]
+
+
+Strategy = Callable[[Pool], Any]
