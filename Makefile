@@ -2,7 +2,7 @@
 #   make test PYTHON=python3.13   makes .venv with that interpreter
 #   make test PY=python           uses an environment of your own, such as conda's, as it is
 #   make run JOBS=2               limits a sweep to two notebooks at a time
-#   make notebooks ONLY="05 06"   re-executes some of the notebooks
+#   make notebooks ONLY="05 06"   re-executes some of the notebooks; test-notebooks takes ONLY too
 
 PYTHON ?= python3
 PY = .venv/bin/python
@@ -35,7 +35,7 @@ test: $(READY) ## Run the fast tests, then every notebook against its stored out
 	$(NBVAL) notebooks/*.ipynb
 
 test-notebooks: $(READY) ## Run only the notebooks against their stored outputs
-	$(NBVAL) notebooks/$(ONLY)*.ipynb
+	$(NBVAL) $(if $(ONLY),$(ONLY:%=notebooks/%*.ipynb),notebooks/*.ipynb)
 
 test-slow: $(READY) node_modules/.installed ## Test signals, Dask, the wheel and the browser
 	$(PY) -m pytest -q -m slow

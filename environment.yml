@@ -16,11 +16,13 @@ dependencies:
   - nbconvert-core>=7.16
   - numba>=0.61
   - numpy>=2.0
-  - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
+  - patsy>=1.0.2
+  - psutil>=5.9
   - pyarrow>=17
   - pygam>=0.12
+  - python-calamine>=0.4
   - pyyaml>=6
   - scikit-learn>=1.6
   - scipy>=1.13,<1.17
@@ -32,7 +34,7 @@ dependencies:
   - jupyterlab>=4.2
   - distributed>=2024.8
   - nbval>=0.11
-  - psutil
+  - openpyxl>=3.1
   - pytest
   # alnb itself, which Binder would not otherwise install, and scikit-activeml
   - pip
