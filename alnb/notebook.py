@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import yaml
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -20,12 +21,12 @@ def say(text: str) -> None:
 
 
 def show(drawn: Any, caption: str, save_as: str | None = None) -> None:
-    """Show a figure (or the figure of some axes) above its caption.
+    """Show a figure (or the figure of some axes, or of an array of them) above its caption.
 
     It is also written to `<save_as>.png` in the folder that the environment variable
     ALNB_FIGURES names. Only `make notebooks` sets that variable.
     """
-    figure = drawn.figure
+    figure = drawn.flat[0].figure if isinstance(drawn, np.ndarray) else drawn.figure
     if save_as and (folder := os.environ.get("ALNB_FIGURES")):
         figure.savefig(Path(folder) / f"{save_as}.png", dpi=130, metadata={"Software": None})
     display(figure)
@@ -53,25 +54,31 @@ def check_parameters() -> None:
 
 
 def _assignments(source: str) -> dict[str, ast.expr]:
-    return {
-        node.targets[0].id: node.value
-        for node in ast.parse(source).body
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
-    }
+    found = {}
+    for node in ast.parse(source).body:
+        match node:
+            case ast.Assign([ast.Name(name)], value):
+                found[name] = value
+            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                found[name] = value
+    return found
 
 
 def _like(default: Any, value: Any, name: str) -> Any:
     """Convert `value` to the type of `default`. A default of None accepts anything."""
     if default is None or value is None:
         return value
-    if isinstance(default, str):
+    if isinstance(default, str) and not isinstance(value, list | dict):
         return str(value)
     parsed = _parse(value, name) if isinstance(value, str) else value
     if isinstance(default, list | tuple):
         items = parsed if isinstance(parsed, list | tuple) else [parsed]
-        return type(default)(_like(default[0], x, name) if default else x for x in items)
+        example = next((x for x in default if isinstance(x, float)), next(iter(default), None))
+        return type(default)(_like(example, item, name) for item in items)
     if isinstance(default, float) and type(parsed) is int:
         return float(parsed)
+    if type(default) is int and isinstance(parsed, float) and parsed.is_integer():
+        return int(parsed)
     if type(parsed) is not type(default):
         raise ValueError(f"Parameter {name} takes a value like {default!r}, not {value!r}.")
     return parsed

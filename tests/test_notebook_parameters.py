@@ -1,0 +1,131 @@
+"""`check_parameters`, through papermill's own command line."""
+
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+from papermill.parameterize import parameterize_notebook
+
+NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+IMPORT = "from alnb.notebook import check_parameters"
+PARAMETERS = """\
+task = "sd7"
+repeats = 10  # a comment
+noise = 0.1
+plot = True
+names = ["entropy"]
+errors = (1, 0.2)
+anything = None
+sizes: list[int] = []"""
+REPORT = "print([task, repeats, noise, plot, names, errors, anything, sizes])"
+
+
+def sample():
+    sources = [IMPORT, PARAMETERS, "check_parameters()", REPORT]
+    cells = [new_code_cell(source, metadata={"tags": []}) for source in sources]
+    cells[1].metadata.tags = ["parameters"]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return new_notebook(cells=cells, metadata={"kernelspec": kernel, "papermill": {}})
+
+
+def papermill(notebook, folder, *options):
+    command = [sys.executable, "-m", "papermill", notebook, "out.ipynb", *options]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
+    return run, nbformat.read(folder / "out.ipynb", as_version=4)
+
+
+@pytest.fixture
+def on_disk(tmp_path):
+    nbformat.write(sample(), tmp_path / "in.ipynb")
+    return tmp_path / "in.ipynb"
+
+
+def test_text_from_the_command_line_becomes_the_type_of_the_default(on_disk, tmp_path):
+    run, out = papermill(
+        on_disk,
+        tmp_path,
+        *("-p", "task", "10"),
+        *("-r", "repeats", "25"),
+        *("-y", "noise: 1e-3"),
+        *("-p", "plot", "false"),
+        *("-p", "names", '["qbc", "margin"]'),
+        *("-p", "errors", "0.35"),
+        *("-p", "anything", "[1]"),
+        *("-p", "sizes", "[10, 25]"),
+    )
+    assert run.returncode == 0, run.stderr
+    expected = ["10", 25, 0.001, False, ["qbc", "margin"], (0.35,), "[1]", [10, 25]]
+    assert out.cells[-1].outputs[0].text == f"{expected}\n"
+
+
+def test_a_misspelled_name_stops_the_notebook_with_the_choices(on_disk, tmp_path):
+    run, out = papermill(on_disk, tmp_path, "-p", "repeets", "3")
+    assert run.returncode != 0
+    assert "Unknown parameter 'repeets'. Did you mean 'repeats'? Choose from: task," in run.stderr
+    assert out.cells[-1].execution_count is None
+
+
+@pytest.fixture
+def run_here(monkeypatch):
+    """Let papermill inject, and run the cells in this process: no kernel to wait for."""
+    variables = {"In": [""]}
+    monkeypatch.setattr("alnb.notebook.get_ipython", lambda: SimpleNamespace(user_ns=variables))
+
+    def run(**parameters):
+        notebook = parameterize_notebook(sample(), parameters) if parameters else sample()
+        for cell in notebook.cells:
+            variables["In"].append(cell.source)
+            exec(cell.source, variables)
+        return variables
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "taken"),
+    [
+        ("noise", 1, 1.0),
+        ("repeats", "1e3", 1000),
+        ("repeats", None, None),
+        ("names", "qbc", ["qbc"]),
+        ("errors", ["1e-3", 2], (0.001, 2.0)),
+    ],
+)
+def test_converts(run_here, name, given, taken):
+    assert repr(run_here(**{name: given})[name]) == repr(taken)
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("repeats", 2.5),
+        ("repeats", "ten"),
+        ("repeats", True),
+        ("noise", "0,1"),
+        ("plot", "maybe"),
+        ("task", ["sd2", "sd7"]),
+        ("errors", [0.1, "high"]),
+        ("names", '["qbc"'),
+    ],
+)
+def test_refuses_a_value_of_the_wrong_kind_by_name(run_here, name, given):
+    with pytest.raises(ValueError, match=f"Parameter {name} "):
+        run_here(**{name: given})
+
+
+def test_without_papermill_the_defaults_stand(run_here):
+    assert run_here()["errors"] == (1, 0.2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
+def test_every_notebook_refuses_a_misspelled_name_before_any_work(notebook, tmp_path):
+    run, out = papermill(notebook, tmp_path, "-p", "sead", "1")
+    assert run.returncode != 0
+    assert "Unknown parameter 'sead'" in run.stderr
+    ran = [cell for cell in out.cells if cell.get("execution_count")]
+    assert "check_parameters()" in ran[-1].source
