@@ -1,0 +1,131 @@
+"""alnb as people get it: from a wheel or a git URL, with no extras, away from the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+import venv
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from sklearn.datasets import load_breast_cancer
+
+import alnb
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
+
+
+def run(*command, cwd):
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=1800)
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout
+
+
+def pip_install(programs, *what):
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    run(*pip, "install", "--no-compile", *what, cwd=programs)
+
+
+def package_files(folder):
+    files = (path for path in (folder / "alnb").rglob("*") if "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix() for path in files if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Built through the source archive, which must therefore be complete too."""
+    out = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", out, ROOT, cwd=out)
+    return next(out.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def programs(wheel, tmp_path_factory):
+    """The bin folder of a new environment that has only what the wheel asks for."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, symlinks=True)
+    pip_install(folder / "bin", wheel, "--constraint", ROOT / "requirements.lock")
+    return folder / "bin"
+
+
+@pytest.fixture(scope="module")
+def working_copy(programs, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("work")
+    run(programs / "alnb", "init", "mine", cwd=folder)
+    return folder / "mine"
+
+
+def test_wheel_holds_the_package_the_notebooks_and_the_data(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        names = {name for name in archive.namelist() if ".dist-info/" not in name}
+    data = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("data/**/*.*")]
+    bundled = data + [f"notebooks/{name}" for name in NOTEBOOKS]
+    assert names >= package_files(ROOT) | {f"alnb/bundled/{name}" for name in bundled}
+    assert {name.split("/")[0] for name in names} == {"alnb"}
+
+
+def test_a_git_url_installs_what_the_wheel_does(wheel, programs, tmp_path):
+    repository = tmp_path / "repository"  # of the working tree, so that uncommitted work counts
+    run("git", "init", repository, cwd=tmp_path)
+    git = ["git", "--git-dir", repository / ".git", "--work-tree", ROOT]
+    run(*git, "add", "--all", cwd=ROOT)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    run(*git, *identity, "commit", "--no-gpg-sign", "--message", "Snapshot", cwd=ROOT)
+
+    target = tmp_path / "installed"
+    pip_install(programs, f"git+{repository.as_uri()}", "--no-deps", "--target", target)
+    with zipfile.ZipFile(wheel) as archive:
+        expected = {n: archive.read(n) for n in archive.namelist() if n.startswith("alnb/")}
+    assert package_files(target) == set(expected)
+    assert [name for name in expected if (target / name).read_bytes() != expected[name]] == []
+
+
+def test_loads_the_published_study_from_inside_the_package(programs, tmp_path):
+    code = "import alnb; print(alnb.__file__, alnb.load_study().zone.sum(), sep='\\n')"
+    where, zones = run(programs / "python", "-c", code, cwd=tmp_path).splitlines()
+    assert Path(where).is_relative_to(programs.parent)
+    assert int(zones) == alnb.load_study().zone.sum()
+
+
+def test_help_needs_no_numerical_library(programs, tmp_path):
+    command = [programs / "python", "-X", "importtime", programs / "alnb", "--help"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "sweep" in done.stdout
+    assert "argparse" in done.stderr and "numpy" not in done.stderr
+
+
+def test_compares_on_a_table(programs, tmp_path):
+    load_breast_cancer(as_frame=True).frame.to_csv(tmp_path / "table.csv", index=False)
+    options = ["--label", "target", "--repeats", "5", "--budget", "10", "--report", "report.html"]
+    printed = run(programs / "alnb", "compare", "table.csv", *options, "--json", cwd=tmp_path)
+    result = json.loads(printed)
+    assert (result["n_rows"], result["n_features"]) == (569, 30)
+    assert result["summary"]["entropy"]["verdict"] in ("better", "worse", "unclear")
+    assert "<img" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_sweeps_the_quick_preset(programs, tmp_path):
+    run(programs / "alnb", "sweep", "--preset", "quick", "--out", "quick", cwd=tmp_path)
+    study = alnb.load_study(tmp_path / "quick")
+    assert set(study.classifier) == {"logreg", "qda", "rf", "svm"}
+    assert "<img" in (tmp_path / "quick" / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_copied_notebook_runs_under_plain_papermill_widgets_too(programs, working_copy, name):
+    out = working_copy.parent / name
+    run(programs / "papermill", name, out, "--execution-timeout", "600", cwd=working_copy)
+    notebook = nbformat.read(out, as_version=4)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    # An exception in a widget's function does not stop the notebook: it lands in the widget.
+    for saved in notebook.metadata.get("widgets", {}).values():
+        for widget in saved["state"].values():
+            outputs += widget["state"].get("outputs", [])
+    assert outputs
+    assert [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"] == []
