@@ -1,0 +1,227 @@
+"""The real site and a live JupyterLab, in headless Chromium with no network.
+
+Set CHROMIUM to the browser's path if it is not on PATH, and ALNB_SCREENSHOTS to a folder to keep a
+picture of every page and slide.
+"""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+
+from tools.site.build import build
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted(path.stem for path in ROOT.glob("notebooks/*.ipynb"))
+LECTURES = [name for name in NOTEBOOKS if name[:2] in ("07", "08", "09")]
+PAGES = [
+    "index",
+    "README",
+    *(f"notebooks/{name}" for name in NOTEBOOKS),
+    *sorted(f"docs/{path.stem}" for path in ROOT.glob("docs/*.md")),
+]
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+MINUTE = 60_000
+
+# What a reader would see go wrong: failed maths, raw LaTeX or Markdown, a missing image.
+BLEMISHES = r"""() => {
+  const text = document.body.cloneNode(true);
+  text.querySelectorAll("pre, code, style, mjx-container").forEach((part) => part.remove());
+  return [
+    ...(text.textContent.match(/.{0,30}(\$|\\[a-z]{2,}|\*\*|\|---).{0,30}/g) ?? []),
+    ...[...document.querySelectorAll("[data-mjx-error]")].map((error) => error.dataset.mjxError),
+    ...[...document.images].filter((image) => !image.naturalWidth).map((image) => image.src),
+  ];
+}"""
+
+# Whatever on the current slide leaves the screen, or is too small to read from the back row.
+MISFITS = """() => {
+  const slide = Reveal.getCurrentSlide();
+  const frame = slide.getBoundingClientRect();
+  const parts = slide.querySelectorAll("h1, h2, p, li, pre span, td, img, mjx-container > svg");
+  return [...parts].filter((part) => {
+    const box = part.getBoundingClientRect();
+    const small = part.matches("img") ? box.height < 0.35 * frame.height
+      : parseFloat(getComputedStyle(part).fontSize) < 14;
+    return small || box.left < 0 || box.top < 0
+      || box.right > Math.min(innerWidth, frame.right)
+      || box.bottom > Math.min(innerHeight, frame.bottom);
+  }).map((part) => part.outerHTML.slice(0, 120));
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright  # the fast tests run without Playwright
+
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.fail("Chromium is not on PATH. Install it, or set CHROMIUM to its path.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def tab(browser):
+    """A tab that can reach only files and this computer. `tab.faults` lists what went wrong."""
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(MINUTE)
+    page.faults = []
+    page.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), lambda r: r.abort())
+    page.on("requestfailed", lambda request: page.faults.append(request.url))
+    page.on("pageerror", lambda error: page.faults.append(str(error)))
+    yield page
+    page.close()
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    out = tmp_path_factory.mktemp("site")
+    build(ROOT, out)
+    return out
+
+
+def visit(tab, path):
+    tab.goto(path.as_uri())
+    tab.evaluate("async () => { await MathJax.startup.promise; }")
+
+
+def keep_picture(tab, name, **options):
+    if folder := os.environ.get("ALNB_SCREENSHOTS"):
+        tab.screenshot(path=Path(folder) / f"{name.replace('/', '-')}.png", **options)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page_renders_offline_on_a_laptop_and_a_phone(tab, site, name):
+    visit(tab, site / f"{name}.html")
+    keep_picture(tab, name, full_page=True)
+    assert tab.evaluate(BLEMISHES) == []
+    assert tab.faults == []
+    if name.removeprefix("notebooks/") in LECTURES:
+        assert tab.locator("mjx-container > svg").count() > 10
+    for width in (1366, 390):
+        tab.set_viewport_size({"width": width, "height": 768})
+        assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_reader_can_find_their_way(tab, site):
+    visit(tab, site / "index.html")
+    assert tab.locator(".card").count() == len(NOTEBOOKS)
+    tab.get_by_text("Start reading").click()
+    tab.locator("[rel=next]").click()
+    tab.wait_for_url(f"**/{NOTEBOOKS[1]}.html")
+
+    code, solution = tab.locator(".input").first, tab.locator(".solution").first
+    assert (code.is_visible(), solution.is_visible()) == (True, False)
+    tab.get_by_role("button", name="Hide code").click()
+    tab.locator("summary").first.click()
+    assert (code.is_visible(), solution.is_visible()) == (False, True)
+
+    tab.set_viewport_size({"width": 390, "height": 768})
+    assert not tab.locator("#contents").is_visible()
+    tab.get_by_role("button", name="Contents").click()
+    tab.locator(f"#contents a[href$='{LECTURES[0]}.html']").click()
+    tab.get_by_role("link", name="Slides", exact=True).click()
+    tab.wait_for_selector(".reveal.ready")
+    assert tab.url.split("#")[0] == (site / "slides" / f"{LECTURES[0]}.html").as_uri()
+
+
+@pytest.mark.parametrize("screen", [(1920, 1080), (1024, 768)], ids=["wide", "old-projector"])
+@pytest.mark.parametrize("name", LECTURES)
+def test_every_slide_fits_the_screen_and_nothing_is_lost(tab, site, name, screen):
+    deck = site / "slides" / f"{name}.html"
+    tab.set_viewport_size({"width": screen[0], "height": screen[1]})
+    visit(tab, deck)
+    tab.wait_for_selector(".reveal.ready")
+    total = tab.evaluate("Reveal.getTotalSlides()")
+    assert total > 10
+    for position in range(total):
+        assert tab.evaluate("Reveal.getIndices().h") == position
+        if screen == (1024, 768):
+            keep_picture(tab, f"slides/{name}-{position + 1:02}")
+        assert tab.evaluate(MISFITS) == [], f"slide {position + 1}"
+        tab.keyboard.press("ArrowRight")
+
+    uncut = BeautifulSoup(deck.read_text(encoding="utf-8"), "html.parser")
+    for part in ("p", "li", "pre", "tr", "img"):
+        assert tab.locator(f".body {part}").count() == len(uncut.select(f".body {part}"))
+    assert tab.evaluate(BLEMISHES) == []
+    assert tab.faults == []
+
+
+def test_the_checks_notice_an_overfull_slide_and_bad_maths(tab, site):
+    visit(tab, site / "slides" / f"{LECTURES[0]}.html")
+    tab.wait_for_selector(".reveal.ready")
+    tab.keyboard.press("ArrowRight")
+    tab.locator(".present .body").evaluate(
+        "(body, more) => { body.innerHTML += more; MathJax.typeset([body]); }",
+        "<p>More.</p>" * 20 + r"<p>$\nonsense$</p>",
+    )
+    assert "<p>More.</p>" in tab.evaluate(MISFITS)
+    assert tab.evaluate(BLEMISHES) == [r"Undefined control sequence \nonsense"]
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """The address of the first lecture in JupyterLab, paired as it is in a checkout."""
+    shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    (tmp_path / "notebooks" / f"{LECTURES[0]}.ipynb").touch()  # as after `make notebooks`
+    token, home = secrets.token_hex(), tmp_path / "home"
+    places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    options = [
+        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    env = os.environ | dict.fromkeys(places, str(home)) | {"JUPYTER_TOKEN": token}
+    command = [sys.executable, "-m", "jupyterlab", "notebooks", *options]
+    with subprocess.Popen(command, cwd=tmp_path, env=env) as server:
+        try:
+            deadline = time.monotonic() + 120
+            while not any(home.glob("jpserver-*-open.html")):
+                assert server.poll() is None and time.monotonic() < deadline, "No JupyterLab."
+                time.sleep(0.2)
+            url = json.loads((home / f"jpserver-{server.pid}.json").read_text())["url"]
+            yield f"{url}lab/tree/{LECTURES[0]}.ipynb?token={token}"
+        finally:
+            server.terminate()
+
+
+def test_a_slider_in_jupyterlab_redraws_its_figure(lab, tab):
+    tab.set_default_timeout(3 * MINUTE)
+    tab.goto(lab)
+    tab.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+    tab.get_by_role("menuitem", name="Run").click()
+    tab.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+
+    widget = tab.locator(".widget-interact:has([role=slider])").first
+    figure = widget.locator("img")
+    figure.wait_for(state="attached")
+    widget.scroll_into_view_if_needed()
+    before = figure.get_attribute("src")
+    keep_picture(tab, "lab-before")
+    widget.get_by_role("slider").first.press("ArrowRight")
+    widget.locator(f"img:not([src='{before}'])").wait_for()
+    keep_picture(tab, "lab-after")
+    assert figure.count() == 1
+    assert figure.get_attribute("src") != before

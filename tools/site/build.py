@@ -1,0 +1,105 @@
+"""Assemble the site's folder."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from pygments.formatters import HtmlFormatter
+
+from tools.site.links import relink
+from tools.site.pages import TEMPLATES, Page, read_page
+from tools.site.slides import topics
+from tools.site.students import without_solutions
+
+LECTURES = range(7, 10)
+PARTS = [
+    ("The study", "A simulation study, rebuilt from its tasks to its findings.", range(1, 7)),
+    ("The theory", "Three lectures on when asking for labels provably helps.", LECTURES),
+    ("Going further", "Testing the test, the theory and your own table.", range(10, 100)),
+]
+FROM_NPM = {
+    "mathjax.js": "mathjax/es5/tex-svg-full.js",  # one file, with its fonts inside
+    "mathjax.LICENSE.txt": "mathjax/LICENSE",
+    "reveal.js": "reveal.js/dist/reveal.js",
+    "reveal.css": "reveal.js/dist/reveal.css",
+    "reveal.LICENSE.txt": "reveal.js/LICENSE",
+}
+NODE_MODULES = Path(__file__).resolve().parents[2] / "node_modules"
+
+
+def build(root: Path, out: Path) -> None:
+    """Build the site of the repository at `root`. An earlier site in `out` is replaced whole."""
+    if out.exists() and any(out.iterdir()) and not (out / "assets" / "site.css").exists():
+        raise ValueError(f"{out} holds something other than a site. Name an empty or new folder.")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out.parent, prefix=".site-") as scratch:
+        fresh = Path(scratch) / "site"
+        _write_assets(fresh / "assets")
+        _write_pages(root, fresh)
+        _write_notebooks(root, fresh)
+        if out.exists():
+            shutil.rmtree(out)
+        fresh.rename(out)
+
+
+def _write_assets(assets: Path) -> None:
+    shutil.copytree(Path(__file__).parent / "static", assets)
+    for name, source in FROM_NPM.items():
+        if not (NODE_MODULES / source).exists():
+            raise FileNotFoundError(f"node_modules/{source} is missing. `make site` installs it.")
+        shutil.copyfile(NODE_MODULES / source, assets / name)
+    colours = HtmlFormatter(style="xcode").get_token_style_defs(".highlight")
+    _write(assets / "code.css", "\n".join(colours))
+
+
+def _write_pages(root: Path, site: Path) -> None:
+    def read(pattern: str) -> list[Page]:
+        return [read_page(root, path.relative_to(root)) for path in sorted(root.glob(pattern))]
+
+    notebooks, manual = read("notebooks/*.ipynb"), read("README.md") + read("docs/*.md")
+    pages = notebooks + manual
+    for page in pages:
+        for file in relink(page, pages, root):
+            _write(site / file, (root / file).read_bytes())
+        for address, image in page.images.items():
+            _write(site / "images" / Path(address).name, image)
+
+    lectures = [page for page in notebooks if page.number in LECTURES]
+    templates = Environment(
+        loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined
+    )
+    templates.globals.update(
+        parts=[
+            (name, blurb, [page for page in notebooks if page.number in numbers])
+            for name, blurb, numbers in PARTS
+        ],
+        notebooks=notebooks,
+        lectures=lectures,
+        manual=manual,
+    )
+
+    def render(template: str, address: str, **values: object) -> None:
+        up = "../" * address.count("/")
+        _write(site / address, templates.get_template(template).render(up=up, **values))
+
+    render("index.html.j2", "index.html", page=None)
+    for series in (notebooks, manual):
+        for before, page, after in zip([None, *series], series, [*series[1:], None], strict=False):
+            render("page.html.j2", page.address, page=page, before=before, after=after)
+    for page in lectures:
+        render("slides.html.j2", f"slides/{page.source.stem}.html", page=page, topics=topics(page))
+
+
+def _write_notebooks(root: Path, site: Path) -> None:
+    for path in sorted(root.glob("notebooks/*.ipynb")):
+        _write(site / "notebooks" / path.name, path.read_bytes())
+        student = without_solutions(nbformat.read(path, as_version=4))
+        _write(site / "students" / path.name, nbformat.writes(student))
+    shutil.make_archive(str(site / "students"), "zip", root_dir=site, base_dir="students")
+
+
+def _write(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
