@@ -1,0 +1,110 @@
+"""The compiled forest against scikit-learn's trees and against brute force."""
+
+import numpy as np
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import alnb
+from alnb.classifiers import forest
+from alnb.classifiers.forest_grow import LEAF, _best_cut, grow
+from alnb.classifiers.forest_vote import BLOCK, blocks, vote
+
+
+def sample(n, dimension=2, input_type="continuous", seed=0):
+    return alnb.make_task("sd7", 0.2, input_type, dimension).sample(n, seed)
+
+
+def walk(trees, tree, x):
+    """One tree's vote for one row, by walking its preorder nodes."""
+    node = trees.starts[tree]
+    while trees.feature[node] >= 0:
+        goes_right = x[trees.feature[node]] > trees.threshold[node]
+        node, open_leaves = node + 1, int(goes_right)
+        while open_leaves:
+            open_leaves += 1 if trees.feature[node] >= 0 else -1
+            node += 1
+    return trees.feature[node] - LEAF
+
+
+@pytest.mark.parametrize(
+    ("dimension", "input_type"), [(2, "continuous"), (10, "mixed"), (2, "discretised")]
+)
+def test_as_near_to_scikit_learn_as_two_of_its_seeds_are(dimension, input_type):
+    X, y = sample(150, dimension, input_type)
+    queries, _ = sample(400, dimension, input_type, seed=1)
+
+    def library(seed):
+        trees = RandomForestClassifier(400, random_state=seed).fit(X, y).estimators_
+        p = np.array([tree.predict_proba(queries)[:, 1] for tree in trees])
+        return ((p > 0.5) + (p == 0.5) / 2).mean(axis=0)  # votes, as in R's randomForest
+
+    ours = [alnb.ForestClassifier(400, s).fit(X, y).predict_proba(queries)[:, 1] for s in range(4)]
+    first, second = library(0), library(1)
+    ours_to_library = np.mean([abs(p - q).mean() for p in ours for q in (first, second)])
+    slack = 0.006 if input_type == "discretised" else 0.002  # only 25 distinct queries there
+    assert ours_to_library < abs(first - second).mean() + slack
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_cut_has_the_least_gini_impurity(seed):
+    rng = np.random.default_rng(seed)
+    n = rng.integers(3, 200)
+    ranks = rng.integers(0, n, (1, n)).astype(np.uint16)
+    ranks[0, :2] = 0, 1
+    weight, y = rng.integers(1, 4, n), rng.integers(0, 2, n)
+    drawn = weight + ((weight * y) << 32)
+    scratch = np.zeros(n, np.int64), np.zeros(n // 64 + 1, np.uint64)
+    zero, rows = np.uint64(0), np.arange(n, dtype=np.uint16)
+    words = np.uint64(len(scratch[1]))
+    cut = _best_cut(ranks, zero, rows, zero, np.uint64(n), drawn, drawn.sum(), *scratch, words)
+
+    def impurity(last_left):
+        sides = ranks[0] <= last_left, ranks[0] > last_left
+        shares = [np.average(y[side], weights=weight[side]) for side in sides]
+        return sum(weight[s].sum() * p * (1 - p) for s, p in zip(sides, shares, strict=True))
+
+    least = min(map(impurity, np.unique(ranks)[:-1]))
+    assert impurity(0xFFFF - (cut & 0xFFFF)) == pytest.approx(least)
+    assert not any(array.any() for array in scratch)
+
+
+@pytest.mark.parametrize("input_type", ["continuous", "discretised"])
+def test_bitwise_votes_equal_walking_each_tree(input_type):
+    trees = grow(*sample(80, 4, input_type), n_trees=9, seed=0)
+    queries, _ = sample(BLOCK + 70, 4, input_type, seed=1)
+    checked = np.r_[0:40, BLOCK - 30 : BLOCK + 70]
+    walked = [sum(walk(trees, tree, x) for tree in range(9)) for x in queries[checked]]
+    assert vote(trees, blocks(queries))[checked].tolist() == walked
+
+
+def test_a_prediction_does_not_depend_on_the_other_rows():
+    model = alnb.ForestClassifier(50, random_state=0).fit(*sample(100, 10))
+    queries, _ = sample(3000, 10, seed=1)
+    together = model.predict_proba(queries)
+    assert np.array_equal(model.predict_proba(queries[::-1])[::-1], together)
+    assert np.array_equal(model.predict_proba(queries[[2500]]), together[[2500]])
+
+
+def test_a_tree_is_right_on_the_rows_of_its_bootstrap_sample():
+    # With labels that are pure noise, a row is right if drawn, and else by chance.
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(600, 5)), rng.integers(0, 2, 600)
+    right = alnb.ForestClassifier(200, random_state=0).fit(X, y).predict_proba(X)[range(600), y]
+    assert right.mean() == pytest.approx(1 - np.exp(-1) / 2, abs=0.015)
+
+
+@pytest.mark.parametrize(("n_classes", "width"), [(3, 2), (2, forest.MAX_FEATURES + 1)])
+def test_beyond_its_limits_rf_uses_scikit_learn_and_says_so(n_classes, width):
+    X, y = np.random.default_rng(0).normal(size=(12, width)), np.arange(12) % n_classes
+    with pytest.raises(ValueError, match="RandomForestClassifier"):
+        alnb.ForestClassifier().fit(X, y)
+    with pytest.warns(forest.SlowForestWarning, match="scikit-learn's forest"):
+        curve = alnb.learning_curve(X, y, X, y, initial=range(12), classifier="rf")
+    assert curve.scores.tolist() == [1.0]
+    assert list(curve.notes.values()) == [1]
+
+
+@parametrize_with_checks([alnb.ForestClassifier(20)])
+def test_it_is_a_scikit_learn_estimator(estimator, check):
+    check(estimator)
