@@ -112,8 +112,10 @@ def run_cell(cell: Cell, protocol: Protocol) -> Experiment:
     """`run_experiment`, for a `Cell`."""
     started = time.process_time()
     check_cell(cell, protocol)
+    # Cells and protocols that differ only in what no committee reads share its cached picks.
+    shared = replace(protocol, test_size=10, n_random=2, qda_ridge=1.0, optimum_sets=0)
     committees = {
-        method: _cell_committee(method, replace(cell, classifier="logreg"), protocol)
+        method: _cell_committee(method, replace(cell, classifier="logreg"), shared)
         for method in protocol.methods
         if method in COMMITTEES
     }
