@@ -121,7 +121,7 @@ def jackknife(scores: Array, information: Array, design: Design) -> tuple[Array,
     """How far the coefficients move when each cluster is left out, by one Newton step.
 
     The sum of the squared shifts is the variance (the estimator known as CR3). The plain sandwich
-    estimator is too small for sparse counts: benchmarks/coverage.py measures both.
+    estimator is too small for sparse counts: benchmarks/intervals.py measures both.
 
     Returns
     -------

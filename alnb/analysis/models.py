@@ -16,11 +16,16 @@ REFERENCE_LEVELS = {"task": "sd8", "input_type": "mixed", "classifier": "svm"}
 """Our reading of the paper's Table 2. Numeric factors are measured from their smallest value."""
 
 
+def methods(study: pd.DataFrame) -> list[str]:
+    """A study's methods in alphabetical order, with the placebo last."""
+    return sorted(map(str, study.method.unique()), key=lambda name: (name == "placebo", name))
+
+
 def method_rows(study: pd.DataFrame, method: str) -> pd.DataFrame:
     """One method's rows of a study, or `CannotFit` if it was not run."""
     rows = study[study.method == method]
     if rows.empty:
-        found = ", ".join(map(str, study.method.unique())) or "none"
+        found = ", ".join(methods(study)) or "none"
         raise CannotFit(f"This sweep has no runs of {method}. Its methods are: {found}.")
     return rows
 

@@ -131,6 +131,16 @@ def by_group(
     return pd.DataFrame(rows, index=groups.size().index, columns=[*Estimate._fields, "n"])
 
 
+def column_means(
+    table: pd.DataFrame, values: ArrayLike, cluster: Cluster = "dataset"
+) -> pd.DataFrame:
+    """`mean` for each column of `values` (n, k), as k rows of value, low and high."""
+    columns, codes = np.asarray(values, dtype=float).T, cluster_codes(table, cluster)
+    variances = [_variance_of_mean(_values(table, column), codes) for column in columns]
+    centre, margin = columns.mean(axis=1), _t(codes) * np.sqrt(variances)
+    return pd.DataFrame({"value": centre, "low": centre - margin, "high": centre + margin})
+
+
 def _values(table: pd.DataFrame, values: str | ArrayLike) -> NDArray[np.float64]:
     if isinstance(values, str):
         values = table[one_of("column", values, map(str, table))]

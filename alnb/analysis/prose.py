@@ -1,0 +1,59 @@
+"""Findings as words and Markdown, for notebooks that must read well on any sweep."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import pandas as pd
+
+from alnb.analysis.design import CannotFit
+from alnb.analysis.rates import Estimate
+
+
+@contextmanager
+def if_possible(what: str) -> Iterator[None]:
+    """In a notebook: if the sweep cannot support `what`, say so and why, and go on."""
+    try:
+        yield
+    except CannotFit as reason:
+        from alnb.notebook import say
+
+        say(f"> **This sweep cannot give {what}.** {reason}")
+
+
+def side(estimate: Estimate, above: str, below: str, unclear: str, null: float = 0.0) -> str:
+    """The words for an interval that lies above `null`, below it, or neither."""
+    return above if estimate.low > null else below if estimate.high < null else unclear
+
+
+def listed(items: Iterable[object]) -> str:
+    """Such as "a, b and c", or "none"."""
+    *most, last = [str(item) for item in items] or ["none"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def markdown(table: pd.DataFrame, spec: str = "") -> str:
+    """A table in Markdown, without its index. Floats and estimates are formatted by `spec`."""
+
+    def line(cells: Iterable[object]) -> str:
+        texts = (format(c, spec if isinstance(c, float | Estimate) else "") for c in cells)
+        return "| " + " | ".join(text.replace("|", r"\|") for text in texts) + " |"
+
+    rows = map(line, table.itertuples(index=False))
+    return "\n".join([line(table.columns), line([":--"] * table.shape[1]), *rows])
+
+
+def claims_markdown(claims: pd.DataFrame) -> str:
+    """Rows of `claims_table` in Markdown, with their notes beneath."""
+    notes = list(dict.fromkeys(note for note in claims.note if note))
+    marks = [f" [{notes.index(note) + 1}]" if note else "" for note in claims.note]
+    table = pd.DataFrame(
+        {
+            "Claim": claims.claim,
+            "Measure": claims.measure,
+            "Paper": claims.paper,
+            "Ours (95% interval)": claims.ours + marks,
+            "Verdict": "**" + claims.verdict + "**",
+        }
+    )
+    footnotes = "\n".join(f"{number}. {note}" for number, note in enumerate(notes, 1))
+    return f"{markdown(table)}\n\n{footnotes}".strip()

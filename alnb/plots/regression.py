@@ -1,0 +1,88 @@
+"""Pictures of fitted models: the rootogram, and coefficients with their intervals."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from alnb.analysis import paper
+from alnb.analysis.design import CannotFit
+from alnb.analysis.fit import Fit
+from alnb.analysis.models import effects
+from alnb.analysis.verdicts import NEGLIGIBLE_RATIOS
+from alnb.plots.study import FACTOR_NAMES
+from alnb.plots.style import GREY, INK, axes, colour, label
+from alnb.protocol import FACTORS
+
+
+def plot_rootogram(counts: pd.DataFrame, method: str = "entropy", ax: Axes | None = None) -> Axes:
+    """Hang the observed counts of `expected_counts` from the expected, on a square-root scale.
+
+    A bar that ends below zero holds more experiments than the model expects.
+    """
+    ax, x, roots = axes(ax), np.arange(len(counts)), np.sqrt(counts)
+    bottom = roots.expected - roots.observed
+    ax.bar(x, roots.observed, bottom=bottom, color=colour(method), alpha=0.6, label="Observed")
+    ax.plot(x, roots.expected, "o-", color=INK, ms=5, lw=1.5, label="Expected")
+    ax.axhline(0, color=INK, lw=1)
+    ax.use_sticky_edges = False
+    ax.set_xticks(x, counts.index, rotation=60, fontsize=10)
+    ax.set(xlabel="Zone length (steps)", ylabel="Square root of experiments")
+    ax.legend()
+    return ax
+
+
+def plot_effects(
+    fits: Mapping[str, Fit],
+    what: str = "Rate ratio",
+    table_2: bool = False,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each level against its reference, with 95% intervals, for a model of each method.
+
+    Parameters
+    ----------
+    fits : method -> Fit, as `fit_factors` returns
+        Effects on a log link are drawn as ratios, with the range that counts as no effect shaded.
+        Those of a linear model of the gain are drawn in accuracy points.
+    what : the axis label
+    table_2 : whether to mark the coefficients that the paper reports for entropy
+    """
+    found = {method: effects(fit) for method, fit in fits.items()}
+    keys = list(dict.fromkeys(key for table in found.values() for key in table.index))
+    if not keys:
+        raise CannotFit("No factor varies among the fitted rows, so there is no effect to draw.")
+    keys.sort(key=lambda key: list(FACTORS).index(key[0]))
+    ratios = all(fit.model != "linear" for fit in fits.values())
+    ax = axes(ax, (8.5, 1.6 + 0.34 * len(keys)))
+    for shift, (method, table) in enumerate(found.items()):
+        shown = np.exp(table.clip(-12, 12)) if ratios else 100 * table
+        y = np.array([keys.index(key) for key in table.index]) + (shift - (len(fits) - 1) / 2) / 4
+        ax.hlines(y, shown.low, shown.high, color=colour(method))
+        ax.plot(shown.value, y, "o", color=colour(method), label=label(method))
+    if table_2 and (reported := [key for key in keys if key in paper.TABLE_2]):
+        x, at = np.exp([paper.TABLE_2[key] for key in reported]), map(keys.index, reported)
+        ax.plot(x, list(at), "D", color=INK, mfc="white", ms=8, mew=1.5, label="The paper")
+    if ratios:
+        _ratio_axis(ax)
+    ax.axvline(float(ratios), color=GREY, lw=1, zorder=0)
+    for row in range(1, len(keys)):
+        if keys[row][0] != keys[row - 1][0]:
+            ax.axhline(row - 0.5, color=GREY, lw=0.5, alpha=0.5)
+    names = [f"{FACTOR_NAMES[f]}: {label(level)} vs {label(against)}" for f, level, against in keys]
+    ax.set_yticks(range(len(keys)), names, fontsize=11)
+    ax.set(xlabel=what, ylim=(len(keys) - 0.5, -0.5))
+    if len(fits) > 1 or table_2:
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4)
+    return ax
+
+
+def _ratio_axis(ax: Axes) -> None:
+    ax.set_xscale("log")
+    ax.axvspan(*NEGLIGIBLE_RATIOS, color=GREY, alpha=0.15, lw=0, zorder=0)
+    low, high = ax.get_xlim()
+    steps = (1, 2, 5) if high / low < 60 else (1, 3) if high / low < 1000 else (1,)
+    ax.xaxis.set(major_locator=LogLocator(subs=steps, numticks=9), minor_locator=NullLocator())
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:g}"))

@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+from planted_study import grid, planted_study
+
+from alnb.analysis import conjectures, verdicts
+from alnb.analysis.claims import CLAIMS, claims_table
+from alnb.analysis.design import CannotFit
+from alnb.analysis.models import effects, fit_factors, primary_model
+from alnb.analysis.prose import claims_markdown
+from alnb.analysis.rates import Estimate
+from alnb.analysis.regression import fit_linear
+
+AS_THE_PAPER = {
+    ("entropy", "classifier", "logreg"): 3,
+    ("entropy", "task", "sd7"): 0.4,
+    **{(method, "input_type", "continuous"): 2 for method in ("entropy", "qbc")},
+    **{(method, "input_type", "discretised"): 0.3 for method in ("entropy", "qbc")},
+}
+DIRECTIONS = ["continuous_entropy", "mixed_entropy", "continuous_qbc", "mixed_qbc"]
+DIRECTIONS += ["logreg_svm", "sd7_sd8"]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "above_1", "no_effect", "near_2"),
+    [
+        (1.1, 1.4, "replicates", "replicates", "replicates"),
+        (0.7, 0.9, "fails", "replicates", "fails"),
+        (1.0, 1.5, "cannot tell", "replicates", "replicates"),
+        (0.9, 1.6, "cannot tell", "cannot tell", "cannot tell"),
+        (1.6, 4.1, "replicates", "fails", "cannot tell"),
+        (0.2, 0.6, "fails", "fails", "fails"),
+        (4.1, 9.0, "replicates", "fails", "fails"),
+        (np.nan, np.nan, "cannot tell", "cannot tell", "cannot tell"),
+    ],
+)
+def test_the_rule(low, high, above_1, no_effect, near_2):
+    estimate = Estimate((low + high) / 2, low, high)
+    opposite = {"replicates": "fails", "fails": "replicates"}.get(above_1, above_1)
+    assert verdicts.direction(estimate, null=1) == above_1
+    assert verdicts.direction(estimate, null=1, above=False) == opposite
+    assert verdicts.no_effect(estimate) == no_effect
+    assert verdicts.magnitude(estimate, 2) == near_2
+
+
+def test_a_world_like_the_papers_replicates_it():
+    study = planted_study({"entropy": 0.11, "qbc": 0.06}, AS_THE_PAPER, replicates=6)
+    claims = claims_table(study)
+    assert set(claims.verdict.drop(["nb_underdispersed", "classifier_qbc"])) == {"replicates"}
+    assert claims.value["entropy_rate"] == (study.query("method == 'entropy'").zone > 0).mean()
+    assert list(claims.paper[["mean_zone", "logreg_svm", "mixed_entropy"]]) == [
+        "19%",
+        "3.13",
+        "3.44",
+    ]
+
+
+@pytest.mark.parametrize(("rate", "verdict"), [(0.06, "cannot tell"), (0.8, "replicates")])
+def test_no_effect_replicates_only_with_enough_zones_to_rule_one_out(rate, verdict):
+    assert claims_table(planted_study({"qbc": rate})).verdict["classifier_qbc"] == verdict
+
+
+def test_the_opposite_world_fails():
+    opposite = {key: 1 / ratio for key, ratio in AS_THE_PAPER.items()}
+    opposite |= {("entropy", "dimension", 10): 3, ("qbc", "classifier", "qda"): 0.25}
+    study = planted_study({"entropy": 0.3, "qbc": 0.3}, opposite, length=50, replicates=3)
+    study = study.assign(peak_step=99 - study.peak_step, acf_scores=-0.5, acf_differences=-0.3)
+    claims = claims_table(study)
+    assert set(claims.verdict.drop(["poisson_overdispersed", "nb_underdispersed"])) == {"fails"}
+    assert "/ qda" in claims.note["classifier_qbc"]
+
+
+def test_a_small_sweep_cannot_tell_and_says_why():
+    study = planted_study({"entropy": 0.1}).query("dimension == 2").sample(30, random_state=0)
+    claims = claims_table(study)
+    assert list(claims.index) == list(CLAIMS)
+    assert set(claims.verdict[[*DIRECTIONS, "dimension", "qbc_rate"]]) == {"cannot tell"}
+    assert "too small" in claims.note["logreg_svm"]
+    assert "no runs of qbc" in claims.note["qbc_rate"]
+    assert "no cell with dimension = 10" in claims.note["dimension"]
+    text = claims_markdown(claims)
+    assert all(note in text for note in claims.note) and text.count("\n|") == len(CLAIMS) + 1
+
+
+def test_a_level_with_only_zeros_blocks_only_its_own_claims():
+    study = planted_study({"entropy": 0.2}, {**AS_THE_PAPER, ("entropy", "task", "sd8"): 0})
+    claims = claims_table(study)
+    assert claims.verdict["sd7_sd8"] == "cannot tell"
+    assert "only zeros for task = sd8" in claims.note["sd7_sd8"]
+    assert claims.verdict["logreg_svm"] == "replicates"
+
+
+def test_effects_are_measured_from_the_papers_reference_levels():
+    fit = primary_model(planted_study({"entropy": 0.2}, AS_THE_PAPER), "entropy")
+    table = effects(fit).reset_index()
+    references = table.groupby("factor", sort=False).reference.first()
+    assert list(references) == ["sd8", "mixed", "2", "svm", "10", "0.1"]
+    assert sorted(table.value) == pytest.approx(sorted(fit.params.drop("Intercept")))
+
+
+@pytest.fixture
+def rows():
+    rows, rng = grid(), np.random.default_rng(0)
+    extra = rows.input_type.map({"continuous": 0, "mixed": 0.02, "discretised": 0.04})
+    measured = {name: rng.random(len(rows)) for name in ("mismatch", "space_for_al")}
+    noise = rng.normal(0, 1e-3, len(rows))
+    return rows.assign(effective_bayes_error=rows.bayes_error + extra, noise=noise, **measured)
+
+
+def test_an_effect_that_is_all_noise_vanishes_at_equal_bayes_error(rows):
+    rows["gain"] = rows.noise - 10 * rows.effective_bayes_error
+    pair = "input_type", "continuous", "discretised"
+    plain = fit_factors(fit_linear, rows, "gain")
+    allowed = conjectures.at_equal_bayes_error(fit_linear, rows, "gain")
+    assert plain.contrast(*pair).value == pytest.approx(0.4, abs=1e-3)
+    assert allowed.contrast(*pair).value == pytest.approx(0, abs=1e-3)
+
+
+def test_a_planted_interaction_and_mismatch_slope_are_recovered(rows):
+    rows["gain"] = rows.noise + 0.3 * (rows.dimension == 10) * np.log2(rows.n_initial)
+    found = conjectures.dimension_by_initial_size(fit_linear, rows, "gain")
+    assert found == pytest.approx([0.3] * 3, abs=1e-3)
+    rows["gain"] = rows.noise + 2 * rows.mismatch
+    fit = conjectures.with_inferred_factors(fit_linear, rows, "gain")
+    assert fit.params["mismatch"] == pytest.approx(2, abs=1e-3)
+
+
+def test_conjectures_name_what_a_sweep_lacks(rows):
+    with pytest.raises(CannotFit, match="optimum_sets"):
+        conjectures.with_inferred_factors(fit_linear, rows.assign(mismatch=np.nan), "noise")
+    with pytest.raises(CannotFit, match="two or more dimensions"):
+        conjectures.dimension_by_initial_size(fit_linear, rows.query("dimension == 2"), "noise")
+    with pytest.raises(CannotFit, match="two or more values of bayes_error"):
+        conjectures.at_equal_bayes_error(fit_linear, rows.query("bayes_error == 0.2"), "noise")

@@ -1,0 +1,42 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from planted_study import planted_study
+
+import alnb
+from alnb.analysis.design import CannotFit
+from alnb.analysis.leads import lead_curves, mean_lead
+from alnb.analysis.pairing import assess_beside, paired
+from alnb.assessment.summary import assess
+
+SMALL = alnb.Protocol(("entropy", "margin"), pool_size=40, steps=10, n_random=4, optimum_sets=0)
+
+
+def test_pairs_follow_the_cell_not_the_row_order():
+    study = planted_study({"entropy": 0.1, "qbc": 0.1})
+    study["gain"] = study.n_initial + (study.method == "qbc") * study.dimension
+    pairs = paired(study.sample(frac=0.9, random_state=0), "qbc", "entropy")
+    assert len(pairs) > 800 and (pairs.difference == pairs.dimension).all()
+    with pytest.raises(CannotFit, match="no cell in common"):
+        paired(study[(study.method == "qbc") == (study.dimension == 2)], "qbc", "entropy")
+
+
+def test_a_side_study_is_assessed_as_if_it_had_run_in_the_main_one():
+    together = alnb.run_experiment(protocol=SMALL)
+    main = alnb.run_experiment(protocol=replace(SMALL, methods=("entropy",)))
+    side = alnb.run_experiment(protocol=replace(SMALL, methods=("margin",), n_random=2))
+    found = assess_beside([side], [main], "margin").iloc[0]
+    expected = assess(together.n_labels, together.scores["margin"], together.random_scores)
+    assert (found.gain, found.p_value) == (expected["gain"], expected["p_value"])
+    other = alnb.run_experiment(protocol=replace(SMALL, test_size=50))
+    with pytest.raises(CannotFit, match="random runs differ"):
+        assess_beside([side], [other], "margin")
+
+
+def test_mean_lead_is_the_mean_of_the_curves_minus_random():
+    runs = [alnb.run_experiment(replicate=r, protocol=SMALL) for r in range(3)]
+    lead = mean_lead(lead_curves(runs), "entropy")
+    expected = np.mean([r.scores["entropy"] - r.random_scores.mean(axis=0) for r in runs], axis=0)
+    assert lead.value.to_numpy() == pytest.approx(expected)
+    assert list(lead.index[[0, 5, 10]]) == [0, 0.5, 1]

@@ -1,0 +1,51 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from planted_study import planted_study
+
+from alnb.analysis.models import primary_model
+from alnb.plots.regression import plot_effects, plot_rootogram
+from alnb.plots.study import plot_map, plot_margins, plot_zone_lengths, plot_zone_rates
+
+
+@pytest.fixture
+def study():
+    yield planted_study({"placebo": 0.01, "qbc": 0.1, "entropy": 0.2})
+    plt.close("all")
+
+
+def test_bars_and_lengths_show_each_methods_zones(study):
+    counts = study.query("zone > 0").method.value_counts()[["entropy", "qbc", "placebo"]]
+    heights = [bar.get_height() for bar in plot_zone_rates(study).patches]
+    assert heights == pytest.approx(list(counts / 1152))
+    assert [line.get_ydata()[0] for line in plot_zone_lengths(study).lines[:3]] == list(counts)
+
+
+def test_a_map_puts_each_value_under_its_own_labels(study):
+    study["gain"] = 0.05 * ((study.task == "sd7") & (study.input_type == "mixed"))
+    ax = plot_map(study, "gain", ["input_type"], ["task"]).axes[0]
+    (row,), (column,) = np.nonzero(ax.collections[0].get_array().reshape(3, 4))
+    assert ax.get_yticklabels()[row].get_text() == "mixed"
+    assert ax.get_xticklabels()[column].get_text() == "sd7"
+    with pytest.raises(ValueError, match="no factor twice"):
+        plot_map(study, "gain", ["task"], ["task"])
+
+
+def test_margins_show_the_mean_at_each_level(study):
+    ax = plot_margins(study.assign(gain=study.n_initial / 100), "gain").axes[4]
+    assert list(ax.lines[0].get_ydata()) == pytest.approx([10, 25, 50, 100])
+
+
+def test_effects_stand_beside_table_2(study):
+    fit = primary_model(study, "entropy")
+    ax = plot_effects({"entropy": fit}, table_2=True)
+    row = [text.get_text() for text in ax.get_yticklabels()].index("Classifier: LogReg vs SVM")
+    ours, theirs = ({y: x for x, y in line.get_xydata()} for line in ax.lines[:2])
+    assert np.log(ours[row]) == pytest.approx(fit.params["classifier[T.logreg]"])
+    assert np.log(theirs[row]) == pytest.approx(1.142)
+
+
+def test_rootogram_bars_hang_from_the_expected_counts(study):
+    ax = plot_rootogram(pd.DataFrame({"observed": [16, 1], "expected": [9.0, 4.0]}, ["0", "1+"]))
+    assert [(bar.get_y(), bar.get_height()) for bar in ax.patches] == [(-1, 4), (1, 1)]
