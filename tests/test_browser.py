@@ -132,7 +132,7 @@ def test_a_reader_can_find_their_way(tab, site):
     code, solution = tab.locator(".input").first, tab.locator(".solution").first
     assert (code.is_visible(), solution.is_visible()) == (True, False)
     tab.get_by_role("button", name="Hide code").click()
-    tab.locator("summary").first.click()
+    tab.locator(".answer > summary").first.click()
     assert (code.is_visible(), solution.is_visible()) == (False, True)
 
     tab.set_viewport_size({"width": 390, "height": 768})
@@ -176,7 +176,7 @@ def test_the_checks_notice_an_overfull_slide_and_bad_maths(tab, site):
         "<p>More.</p>" * 20 + r"<p>$\nonsense$</p>",
     )
     assert "<p>More.</p>" in tab.evaluate(MISFITS)
-    assert tab.evaluate(BLEMISHES) == [r"Undefined control sequence \nonsense"]
+    assert set(tab.evaluate(BLEMISHES)) == {r"Undefined control sequence \nonsense"}
 
 
 @pytest.fixture
@@ -189,6 +189,7 @@ def lab(tmp_path):
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     options = [
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
+        "--LabApp.expose_app_in_browser=True",
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
@@ -211,8 +212,7 @@ def test_a_slider_in_jupyterlab_redraws_its_figure(lab, tab):
     tab.set_default_timeout(3 * MINUTE)
     tab.goto(lab)
     tab.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
-    tab.get_by_role("menuitem", name="Run").click()
-    tab.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    tab.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells'); }")
 
     widget = tab.locator(".widget-interact:has([role=slider])").first
     figure = widget.locator("img")

@@ -71,7 +71,7 @@ def test_page_has_maths_captions_and_folded_solutions(site):
     assert article.figure.img["alt"] == "Two curves"
     assert "More detail." in article.figure.figcaption.get_text()
     assert (site / "notebooks" / article.figure.img["src"]).read_bytes() == IMAGE
-    assert [fold.get_text().count("secret") for fold in article.select("details")] == [3, 1]
+    assert [fold.get_text().count("secret") for fold in article.select(".answer")] == [3, 1]
 
 
 def test_every_link_leads_to_a_file_of_the_site(site):

@@ -99,7 +99,7 @@ def _fold_solutions(body: BeautifulSoup) -> None:
     for cell in body.select(".cell.solution"):
         fold = cell.find_previous_sibling()
         if not (isinstance(fold, Tag) and fold.name == "details"):
-            fold = body.new_tag("details")
+            fold = body.new_tag("details", attrs={"class": "answer"})
             fold.append(body.new_tag("summary", string="Solution"))
             cell.insert_before(fold)
         fold.append(cell)
