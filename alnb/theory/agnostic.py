@@ -27,12 +27,12 @@ def run_a_squared(
 ) -> tuple[Any, Candidates, list[ASquaredRound]]:
     """Algorithm 2 itself, which never sees the target: the answer, the last V and the rounds."""
     history: list[ASquaredRound] = []
-    k = plan.k
+    k, tally = plan.k, rng.spawn(1)[0]  # counting the skipped draws leaves the samples unchanged
     while V.mass >= plan.noise_floor and V.mass > plan.epsilon and len(history) < plan.most_rounds:
         S = V.survey(oracle, k)
         cut = plan.upper(V.best(S)[1], k)  # the least UB in V, not in the whole class
         kept = V.keep(S, _most_mistakes(plan, cut))  # those whose LB is at most the cut
-        history.append(ASquaredRound(V, S, k, cut, kept, unlabelled_draws(k, V.mass, rng)))
+        history.append(ASquaredRound(V, S, k, cut, kept, unlabelled_draws(k, V.mass, tally)))
         V = kept
     if V.mass <= plan.epsilon:  # every member is within ε of every other
         return V.pick(), V, history
@@ -40,7 +40,7 @@ def run_a_squared(
         plan.hypotheses, plan.bound, plan.nu / V.mass, plan.epsilon / V.mass, plan.round_delta
     )
     S = V.survey(oracle, k)
-    history.append(ASquaredRound(V, S, k, None, V, unlabelled_draws(k, V.mass, rng)))
+    history.append(ASquaredRound(V, S, k, None, V, unlabelled_draws(k, V.mass, tally)))
     return V.best(S)[0], V, history
 
 

@@ -26,13 +26,14 @@ def run_cal(
 ) -> tuple[VersionSpace, str, list[CalRound]]:
     """Algorithm 1 itself, which never sees the target: the last V, the outcome and the rounds."""
     history: list[CalRound] = []
+    tally = rng.spawn(1)[0]  # counting the skipped draws leaves the points unchanged
     while V.mass + 3 * V.mass_error > epsilon:
         if oracle.n_labels >= budget:
             return V, "budget", history
         X = V.sample(int(min(k, budget - oracle.n_labels)), rng)
         y = oracle.label(X)
         consistent = V.restrict(X, y)
-        history.append(CalRound(V, X, y, consistent, unlabelled_draws(len(X), V.mass, rng)))
+        history.append(CalRound(V, X, y, consistent, unlabelled_draws(len(X), V.mass, tally)))
         if consistent is None:
             return V, "contradiction", history
         V = consistent

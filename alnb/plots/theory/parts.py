@@ -1,0 +1,121 @@
+"""Elements that the theory's figures share.
+
+Text is plain Unicode and every limit is set explicitly, so that a widget can redraw quickly on
+axes that it reuses.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Wedge
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from alnb.plots.style import BLUE, CLASS_COLOURS, GREY, INK, VERMILION
+from alnb.theory.base import Array
+from alnb.theory.finite import FiniteClass
+
+DISPUTED = VERMILION  # the colour of a region of disagreement
+TWO_PANELS = (10.5, 4.2)
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def panels(axes: Sequence[Axes] | None) -> tuple[Figure, Axes, Axes]:
+    """The figure and its left and right axes: those given, or new ones."""
+    left, right = plt.subplots(1, 2, figsize=TWO_PANELS)[1] if axes is None else axes
+    figure = left.figure
+    assert isinstance(figure, Figure)
+    return figure, left, right
+
+
+def power_of_ten(value: float, _position: Any = None) -> str:
+    """10⁻³ for 0.001; values from 0.01 to 1,000 are written out."""
+    exponent = round(math.log10(value))
+    return f"{value:g}" if -2 <= exponent <= 3 else "10" + str(exponent).translate(_RAISED)
+
+
+def log_axis(ax: Axes, which: str) -> None:
+    """Make the axes named in `which` ("x", "y" or "xy") logarithmic, with plain labels."""
+    for name in which:
+        axis = getattr(ax, f"{name}axis")
+        if axis.get_scale() != "log":
+            ax.set(**{f"{name}scale": "log"})
+        axis.set_major_locator(LogLocator(numticks=8))
+        axis.set_major_formatter(FuncFormatter(power_of_ten))
+        axis.set_minor_locator(NullLocator())
+
+
+class Zoom:
+    """Spreads the pieces of a region over the horizontal axis, one unit each."""
+
+    def __init__(self, region: Array) -> None:
+        self.region = region[region[:, 1] > region[:, 0]]
+        places = np.arange(len(self.region))[:, None]
+        self._places = (1.1 * places + [0, 1]).ravel()
+
+    def __call__(self, x: Any) -> Array:
+        return np.interp(x, self.region.ravel(), self._places)
+
+    def label(self, ax: Axes) -> None:
+        """Set the limits, and name each piece by its ends."""
+        names, between = [], " " if len(self.region) == 1 else "\n"
+        for start, stop in self.region:
+            digits = min(16, 1 - math.floor(math.log10(stop - start)))
+            names.append(f"{start:.{digits}f}{between}to {stop:.{digits}f}")
+        ax.set_xticks(self._places[::2] + 0.5, names)
+        ax.tick_params(axis="x", length=0)
+        ax.set_xlim(-0.03, self._places[-1] + 0.03)
+
+
+def draw_labelled(ax: Axes, x: Array, height: Array, y: Array) -> None:
+    """Labelled points: circles for 0 and triangles for 1."""
+    size = 8 if len(y) <= 100 else 3
+    for label, marker in enumerate("o^"):
+        style: dict[str, Any] = {"color": CLASS_COLOURS[label], "mec": INK, "mew": size / 16}
+        ax.plot(x[y == label], height[y == label], marker, ms=size, zorder=3, **style)
+
+
+def draw_disc(ax: Axes) -> None:
+    """The unit circle, on bare square axes."""
+    ax.add_patch(Circle((0, 0), 1, fill=False, color=GREY))
+    ax.set(xlim=(-1.25, 1.25), ylim=(-1.15, 1.15), aspect="equal")
+    ax.set_axis_off()
+
+
+def draw_wedges(ax: Axes, low: float, high: float, alpha: float) -> None:
+    """The two wedges swept by the boundary as the normal turns from the angle `low` to `high`."""
+    start, stop = np.degrees([low, min(high, low + math.pi)])
+    for turn in (90, 270):
+        ax.add_patch(Wedge((0, 0), 1, start + turn, stop + turn, fc=DISPUTED, alpha=alpha, lw=0))
+
+
+def draw_separator(ax: Axes, w: Array) -> None:
+    """The target's boundary and its normal."""
+    ax.plot([1.1 * w[1], -1.1 * w[1]], [-1.1 * w[0], 1.1 * w[0]], color=INK)
+    ax.annotate("", 0.5 * w, (0, 0), arrowprops={"arrowstyle": "-|>", "color": INK})
+    backing = {"boxstyle": "round,pad=0.1", "fc": "white", "lw": 0}
+    ax.text(0.64 * w[0], 0.64 * w[1], "h*", ha="center", va="center", bbox=backing)
+
+
+def draw_matrix(
+    ax: Axes, hypotheses: FiniteClass, members: Array, disputed: Array, target: int
+) -> None:
+    """A finite class: 1s filled in, other rows than `members` faded, disputed columns marked."""
+    rows, columns = hypotheses.predictions.shape
+    ink = np.tile(to_rgb("#E4E4E4"), (rows, 1))
+    ink[members], ink[target] = to_rgb(BLUE), to_rgb(INK)
+    paper = np.ones((rows, columns, 3))
+    paper[np.ix_(members, np.flatnonzero(disputed))] = 0.75 + 0.25 * np.array(to_rgb(DISPUTED))
+    picture = np.where(hypotheses.predictions[..., None], ink[:, None], paper)
+    ax.imshow(picture, aspect="auto", interpolation="nearest")
+    top = -0.5 - 0.04 * rows
+    ax.plot(np.flatnonzero(disputed), np.full(disputed.sum(), top), "v", color=DISPUTED)
+    ax.set(xlabel="Point", ylabel="Hypothesis")
+    ax.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, top - 0.04 * rows))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True))

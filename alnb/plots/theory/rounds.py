@@ -1,0 +1,171 @@
+"""One round of CAL or of A², beside the run's progress."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from alnb.checks import whole_number
+from alnb.plots.style import BLUE, GREEN, GREY, INK, PURPLE, SKY
+from alnb.plots.theory import parts
+from alnb.plots.theory.parts import DISPUTED
+from alnb.theory import ASquaredRun, CalRun
+from alnb.theory.cones import Arc
+from alnb.theory.finite import FiniteSpace
+from alnb.theory.line_spaces import LineRegion
+
+
+def plot_cal_round(run: CalRun, number: int, axes: Sequence[Axes] | None = None) -> Figure:
+    """Round `number` (from 1) of a run of CAL: its labels and what they leave, and Δ so far."""
+    step = _round(run, number)
+    figure, left, right = parts.panels(axes)
+    V = step.before
+    if isinstance(V, LineRegion):
+        _cal_on_line(left, step, run.target)
+    elif isinstance(V, Arc):
+        parts.draw_disc(left)
+        for arc, alpha in ((V, 0.18), (step.after, 0.6)):
+            if arc:
+                parts.draw_wedges(left, arc.low, arc.high, alpha)
+        parts.draw_separator(left, run.target)
+        parts.draw_labelled(left, step.X[:, 0], step.X[:, 1], step.y)
+    elif isinstance(V, FiniteSpace):
+        parts.draw_matrix(left, V.hypotheses, V.members, V.disputed, run.target)
+        parts.draw_labelled(left, step.X, np.full(len(step.X), run.target), step.y)
+    else:
+        heights = step.X @ run.target
+        parts.draw_labelled(left, np.arange(len(heights)), heights, step.y)
+        left.axhline(0, color=INK, lw=1)
+        reach = 1.1 * np.abs(heights).max()
+        left.set(xlim=(-1, len(heights)), ylim=(-reach, reach), xlabel="Point of the round")
+        left.set_ylabel("Height above the target's plane")
+    after = f"{step.after.mass:.2g}" if step.after else "an empty V"
+    left.set_title(f"Round {number}: Δ goes from {V.mass:.2g} to {after}")
+    masses = [run.history[0].before.mass, *run.rounds["mass_after"].dropna()]
+    _progress(right, masses, number, {"ε": run.epsilon})
+    right.set_title(f"{run.rounds['n_labels'][number]:,} labels so far")
+    return figure
+
+
+def plot_a_squared_round(
+    run: ASquaredRun, number: int, axes: Sequence[Axes] | None = None
+) -> Figure:
+    """Sample `number` (from 1) of a run of A²: errors, their bounds and the cut, and Δ so far."""
+    step = _round(run, number)
+    figure, left, right = parts.panels(axes)
+    on_line = isinstance(step.before, LineRegion)
+    place: Any = parts.Zoom(step.before.region) if on_line else np.asarray
+    curves, top = step.before.profile(step.sample), 0.0
+    names = ["Sample error"] if len(curves) == 1 else ["Best with a here", "Best with b here"]
+    for (x, mistakes), name, colour in zip(curves, names, (BLUE, PURPLE), strict=False):
+        shown = _thinned(x, mistakes)
+        x, mistakes = place(x[shown]), mistakes[shown]
+        lower = [run.plan.lower(count, step.labels) for count in mistakes]
+        upper = [run.plan.upper(count, step.labels) for count in mistakes]
+        if on_line:
+            left.fill_between(x, lower, upper, color=colour, alpha=0.25, lw=0)
+        else:
+            left.vlines(x, lower, upper, color=colour, alpha=0.4, lw=5)
+        left.plot(x, mistakes / step.labels, "-" if on_line else "o", color=colour, label=name)
+        top = max(top, *upper)
+    if step.cut is None:
+        height = step.before.best(step.sample)[1] / step.labels
+        answer = np.atleast_1d(place(run.hypothesis))
+        left.plot(answer, [height] * len(answer), "*", color=GREEN, ms=16, label="Answer")
+    else:
+        left.axhline(step.cut, color=DISPUTED, lw=1.5, label="Least upper bound")
+        kept = step.after
+        if on_line:
+            starts, stops = place(getattr(kept, "pieces", kept.region)).T
+            left.hlines([-0.04 * top] * len(starts), starts, stops, GREEN, lw=8, label="Kept")
+        else:
+            left.plot(kept.members, 0 * kept.members - 0.04 * top, "s", color=GREEN, label="Kept")
+    left.vlines(place(run.target), -0.08 * top, top, INK, ls=":", lw=1.5, label="h*")
+    if on_line:
+        place.label(left)
+    else:
+        left.set(xlim=(x.min() - 0.5, x.max() + 0.5), xlabel="Hypothesis")
+        left.xaxis.set_major_locator(MaxNLocator(integer=True))
+    left.set(ylim=(-0.08 * top, 1.4 * top), ylabel="Error within DIS(V)")
+    left.legend(loc="upper center", ncols=2, fontsize=10, columnspacing=1, borderpad=0)
+    phase = "Final sample" if step.cut is None else f"Round {number}"
+    left.set_title(f"{phase}: {step.labels:,} labels")
+    _a_squared_progress(right, run, number)
+    right.set_title(f"Δ = {step.after.mass:.2g}")
+    return figure
+
+
+def plot_a_squared_cost(
+    run: ASquaredRun, passive_labels: int, axes: Sequence[Axes] | None = None
+) -> Figure:
+    """How far a run of A² shrank Δ, and its labels beside those of passive learning."""
+    figure, left, right = parts.panels(axes)
+    _a_squared_progress(left, run, len(run.history))
+    left.set_title(f"ν = {run.plan.nu:.2g}, ε = {run.plan.epsilon:.2g}")
+    final = sum(step.labels for step in run.history if step.cut is None)
+    counts = [run.n_labels - final, final, run.n_labels, passive_labels]
+    parts.log_axis(right, "y")
+    bars = right.bar(range(4), np.maximum(counts, 1), color=[SKY, SKY, BLUE, GREY])
+    right.bar_label(bars, [f"{count:,}" if count < 1e7 else f"{count:.1e}" for count in counts])
+    right.set_xticks(range(4), ["Rounds", "Final", "A² in all", "Passive"])
+    right.set(xlim=(-0.6, 3.6), ylim=(1, max(1e10, 10 * max(counts))), ylabel="Labels")
+    right.set_title(f"Passive / A² = {passive_labels / max(run.n_labels, 1):,.2f}")
+    return figure
+
+
+def _round(run: CalRun | ASquaredRun, number: int) -> Any:
+    if whole_number("The round's number", number, least=1) > len(run.history):
+        raise ValueError(f"There is no round {number}: this run has {len(run.history)}.")
+    return run.history[number - 1]
+
+
+def _cal_on_line(ax: Axes, step: Any, target: Any) -> None:
+    zoom = parts.Zoom(step.before.region)
+    for V, height, alpha in ((step.before, 3, 0.3), (step.after, 0, 1.0)):
+        if V:
+            starts, stops = zoom(V.region).T
+            stops = np.maximum(stops, starts + 0.004)
+            ax.hlines([height] * len(starts), starts, stops, DISPUTED, lw=16, alpha=alpha)
+    parts.draw_labelled(ax, zoom(step.X), 1 + step.y, step.y)
+    for end in np.atleast_1d(target):
+        if step.before.disagrees(np.array([end]))[0]:
+            ax.vlines(zoom(end), -0.5, 3.4, INK, ls=":", lw=1.5)
+            ax.text(float(zoom(end)), 3.45, "h*", ha="center")
+    ax.set_yticks(range(4), ["DIS after", "Label 0", "Label 1", "DIS before"])
+    ax.set_ylim(-0.5, 3.8)
+    zoom.label(ax)
+
+
+def _thinned(x: np.ndarray, mistakes: np.ndarray) -> np.ndarray:
+    """The positions of at most about 100 evenly spread points of a curve, and of its minimum."""
+    spread = np.searchsorted(x, np.linspace(x[0], x[-1], 100))
+    return np.union1d(np.minimum(spread, len(x) - 1), [mistakes.argmin()])
+
+
+def _a_squared_progress(ax: Axes, run: ASquaredRun, number: int) -> None:
+    rounds = [step for step in run.history if step.cut is not None]
+    masses = [run.hypotheses.candidates().mass, *(step.after.mass for step in rounds)]
+    _progress(ax, masses, number, {"ε": run.plan.epsilon, "8Θν": run.plan.noise_floor})
+
+
+def _progress(ax: Axes, masses: list[float], number: int, levels: dict[str, float]) -> None:
+    """Δ after each round, bold up to round `number`, with the levels at which the loop ends."""
+    levels = {name: level for name, level in levels.items() if 0 < level < np.inf}
+    bottom = min([*levels.values(), *(mass for mass in masses if mass > 0)]) / 3
+    shown, last = np.maximum(masses, bottom), max(len(masses) - 1, 1)
+    parts.log_axis(ax, "y")
+    ax.plot(
+        [0, last], [masses[0], masses[0] * 0.5**last], "--", color=GREY, lw=1.2, label="Halving"
+    )
+    ax.plot(shown, "o-", color=BLUE, alpha=0.2)
+    ax.plot(shown[: number + 1], "o-", color=BLUE, label="Δ(V)")
+    for (name, level), colour in zip(levels.items(), (INK, DISPUTED), strict=False):
+        ax.axhline(level, color=colour, lw=1.2, label=name)
+    ax.set(xlim=(-0.05 * last, 1.05 * last), xlabel="Round", ylabel="Δ(V)")
+    top = max(1.0, *levels.values())
+    ax.set_ylim(bottom, top * (top / bottom) ** 0.18)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.legend(loc="upper center", ncols=4, fontsize=10, columnspacing=1, borderpad=0)

@@ -1,0 +1,130 @@
+"""Sliders and steppers for the lecture hall.
+
+Each is a box whose last child is an image, redrawn by the function that draws the static figure.
+None uses an Output widget, which can hang a notebook that runs without a browser.
+"""
+
+import io
+import math
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.image import imsave
+
+from alnb import theory
+from alnb.plots.theory.balls import plot_disagreement
+from alnb.plots.theory.parts import TWO_PANELS
+from alnb.plots.theory.rounds import plot_a_squared_cost, plot_a_squared_round, plot_cal_round
+
+
+def ball_explorer(hypotheses: theory.HypothesisClass, target: Any, radius: float = 0.1) -> ui.VBox:
+    """Sliders for h* and r over `plot_disagreement`.
+
+    Beyond the plane every h* looks alike, so the first slider sets the dimension instead.
+    """
+    target = hypotheses.check(target)
+    hypotheses.disagreement_mass(target, radius)
+    problem: Callable[[Any], tuple[theory.HypothesisClass, Any]] | None = None
+    if isinstance(hypotheses, theory.Thresholds):
+        chooser = ui.FloatSlider(target, min=0, max=1, step=0.01, description="h*")
+    elif isinstance(hypotheses, theory.Intervals):
+        chooser = ui.FloatRangeSlider(value=target, min=0, max=1, step=0.01, description="h*")
+    elif isinstance(hypotheses, theory.FiniteClass):
+        chooser = ui.IntSlider(target, max=len(hypotheses) - 1, description="h*")
+    elif len(target) == 2:
+        degrees = round(math.degrees(math.atan2(target[1], target[0])))
+        chooser, problem = ui.IntSlider(degrees, min=-180, max=180, description="h* (°)"), _turned
+    else:
+        chooser = ui.IntSlider(len(target), min=3, max=max(100, len(target)), description="d")
+        problem = _raised
+    size = ui.FloatSlider(radius, min=0, max=1, step=0.01, description="r")
+
+    def draw(axes: list[Axes], choice: Any, r: float) -> None:
+        plot_disagreement(*(problem(choice) if problem else (hypotheses, choice)), r, axes)
+
+    return _live(draw, [chooser, size])
+
+
+def cal_stepper(run: theory.CalRun) -> ui.VBox:
+    """Replay a run of CAL, round by round, with `plot_cal_round`."""
+    return _stepper(run, plot_cal_round)
+
+
+def a_squared_stepper(run: theory.ASquaredRun) -> ui.VBox:
+    """Replay a run of A², sample by sample, with `plot_a_squared_round`."""
+    return _stepper(run, plot_a_squared_round)
+
+
+def a_squared_explorer(
+    target: float = 0.3,
+    noise: float = 0.01,
+    epsilon: float = 1e-3,
+    delta: float = 0.05,
+    seed: int = 0,
+    bound: str = "chernoff",
+) -> ui.VBox:
+    """Sliders for ν and ε that rerun A² on thresholds, over `plot_a_squared_cost`."""
+    line = theory.Thresholds()
+
+    def draw(axes: list[Axes], nu: float, accuracy: float, name: str) -> None:
+        run = theory.a_squared(line, target, nu, accuracy, delta, seed, bound=name)
+        plot_a_squared_cost(run, theory.passive_labels(line, nu, accuracy, delta, name), axes)
+
+    theory.passive_labels(line, noise, epsilon, delta, bound)  # refuses bad values by their names
+    rates = {0, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.2, 0.35, noise}
+    accuracies = {1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, epsilon}
+    controls = [
+        ui.SelectionSlider(options=[(f"{v:g}", v) for v in sorted(values)], value=v0, description=d)
+        for values, v0, d in ((rates, noise, "ν"), (accuracies, epsilon, "ε"))
+    ]
+    choice = ui.Dropdown(options=list(theory.BOUNDS), value=bound, description="Bound")
+    return _live(draw, [*controls, choice])
+
+
+def _turned(degrees: float) -> tuple[theory.HypothesisClass, Any]:
+    return theory.Separators(2), [math.cos(math.radians(degrees)), math.sin(math.radians(degrees))]
+
+
+def _raised(dimension: int) -> tuple[theory.HypothesisClass, Any]:
+    return theory.Separators(dimension), np.ones(dimension)
+
+
+def _stepper(run: Any, plot: Callable[..., Figure]) -> ui.VBox:
+    if not run.history:
+        raise ValueError("This run bought no label, so it has no round to replay. Lower epsilon.")
+    slider = ui.IntSlider(1, min=1, max=len(run.history), description="Round")
+    buttons = [ui.Button(description="Back"), ui.Button(description="Next")]
+    for button, step in zip(buttons, (-1, 1), strict=True):
+        button.on_click(lambda _, step=step: setattr(slider, "value", slider.value + step))
+    return _live(lambda axes, number: plot(run, number, axes), [slider], buttons)
+
+
+def _live(draw: Callable[..., Any], controls: list[Any], extras: Any = ()) -> ui.VBox:
+    """Call `draw(axes, *values)` whenever a control changes, and show the result."""
+    figure = Figure(figsize=TWO_PANELS, dpi=90, layout="none")  # a layout engine doubles the time
+    canvas = FigureCanvasAgg(figure)
+    margins = {"left": 0.11, "right": 0.98, "bottom": 0.15, "top": 0.91, "wspace": 0.27}
+    axes = list(figure.subplots(1, 2, gridspec_kw=margins))
+    image = ui.Image(format="png", layout={"max_width": "945px"})
+
+    def redraw(_change: Any = None) -> None:
+        for ax in axes:  # ax.clear() would also rebuild the ticks, which is slow
+            for artist in [*ax.lines, *ax.patches, *ax.collections, *ax.texts, *ax.images]:
+                artist.remove()
+            ax.containers.clear()
+        draw(axes, *(control.value for control in controls))
+        canvas.draw()
+        png = io.BytesIO()
+        imsave(png, canvas.buffer_rgba(), format="png", pil_kwargs={"compress_level": 1})
+        image.value = png.getvalue()
+
+    redraw()
+    for control in controls:
+        control.continuous_update = False  # else a drag queues up stale frames
+        control.observe(redraw, "value")
+    return ui.VBox([ui.HBox([*controls, *extras]), image])
