@@ -1,0 +1,76 @@
+"""The paper's conclusions about the factors, judged with the gain in place of the zone.
+
+A direction is judged as in `claims`. A gain can be negative, so its effects are differences and
+not ratios. "No effect" then means a difference within 0.4 of the method's mean gain: two levels
+that far apart, one each side of the mean, stand in the ratio 3/2 that is allowed for the zone.
+"""
+
+from itertools import combinations
+
+import pandas as pd
+
+from alnb.analysis import verdicts
+from alnb.analysis.claims import CLAIMS
+from alnb.analysis.design import CannotFit
+from alnb.analysis.fit import Fit
+from alnb.analysis.models import fit_factors, method_rows
+from alnb.analysis.rates import Estimate
+from alnb.analysis.regression import fit_linear
+from alnb.protocol import FACTORS
+
+NEGLIGIBLE_SHARE = 0.4
+
+DIRECTIONS = {
+    "continuous_entropy": ("entropy", "input_type", "continuous", "mixed"),
+    "mixed_entropy": ("entropy", "input_type", "mixed", "discretised"),
+    "continuous_qbc": ("qbc", "input_type", "continuous", "mixed"),
+    "mixed_qbc": ("qbc", "input_type", "mixed", "discretised"),
+    "logreg_svm": ("entropy", "classifier", "logreg", "svm"),
+    "sd7_sd8": ("entropy", "task", "sd8", "sd7"),
+}
+"""Keys of `CLAIMS`, with the method, the factor, the level said to be better, and the other."""
+
+NO_EFFECTS = {"dimension": ("entropy", "dimension"), "classifier_qbc": ("qbc", "classifier")}
+
+
+def gain_model(study: pd.DataFrame, method: str) -> Fit:
+    """A linear model of one method's gain on the designed factors, clustered by data set."""
+    return fit_factors(fit_linear, method_rows(study, method), "gain")
+
+
+def gain_claims(study: pd.DataFrame) -> pd.DataFrame:
+    """Judge each claim about a factor by the gain.
+
+    Returns
+    -------
+    DataFrame indexed by keys of `CLAIMS`
+        The columns are claim, contrast (in words), value, low, high (a difference in gain) and
+        verdict. A claim that the study cannot test is "cannot tell", and contrast says why.
+    """
+    found = {}
+    for key in (*DIRECTIONS, *NO_EFFECTS):
+        try:
+            contrast, estimate, verdict = _judge(study, key)
+        except CannotFit as reason:
+            contrast, estimate, verdict = str(reason), Estimate(), verdicts.CANNOT_TELL
+        found[key] = CLAIMS[key].text, contrast, *estimate, verdict
+    columns = ["claim", "contrast", *Estimate._fields, "verdict"]
+    return pd.DataFrame.from_dict(found, orient="index", columns=columns)
+
+
+def _judge(study: pd.DataFrame, key: str) -> tuple[str, Estimate, str]:
+    method, factor, *pair = (DIRECTIONS | NO_EFFECTS)[key]
+    fit = gain_model(study, method)
+    if pair:
+        estimate = fit.contrast(factor, *pair)
+        return "{} minus {}".format(*pair), estimate, verdicts.direction(estimate)
+    # One failing pair of levels fails the claim, and all must replicate for it to.
+    margin = NEGLIGIBLE_SHARE * abs(method_rows(study, method).gain.mean())
+    order = (verdicts.REPLICATES, verdicts.CANNOT_TELL, verdicts.FAILS)
+    pairs = []
+    for other, level in combinations(FACTORS[factor], 2):
+        estimate = fit.contrast(factor, level, other)
+        pairs.append(
+            (f"{level} minus {other}", estimate, verdicts.no_effect(estimate, (-margin, margin)))
+        )
+    return max(pairs, key=lambda found: (order.index(found[2]), abs(found[1].value)))
