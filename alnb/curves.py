@@ -76,7 +76,7 @@ def learning_curve(
     if len(classes) < 2:
         raise ValueError(f"Every label is {classes[0]!r}. A classifier needs two or more classes.")
     score = scorer(metric, codes[len(y_train) :], len(classes))
-    learner = prepare(classifier, X_train, X_test, len(classes), seed)
+    learner = prepare(classifier, X_train, X_test, len(classes), seed, classes=classes)
     check_metric(metric, learner)
     rng = np.random.default_rng(seed)
     return run_arm(learner, select, codes[: len(y_train)], score, initial, batch_size, budget, rng)
@@ -126,21 +126,29 @@ def run_arm(
 
 def check_strategy(strategy: Strategy, learner: Learner) -> None:
     """Refuse a strategy that needs probabilities which the classifier does not give."""
-    if strategy in NEED_PROBABILITIES and not learner.has_probabilities:
+    needs = strategy in NEED_PROBABILITIES or getattr(strategy, "needs_probabilities", False)
+    if needs and not learner.has_probabilities:
         raise ValueError(
-            f"The strategy {strategy.__name__!r} needs probabilities, which "
+            f"The strategy {_name(strategy)!r} needs probabilities, which "
             f"{type(learner.estimator).__name__} does not give. Use 'margin', which reads the "
             "decision function, or wrap it in sklearn.calibration.CalibratedClassifierCV."
         )
 
 
+def _name(strategy: Strategy) -> str:
+    return getattr(strategy, "__name__", type(strategy).__name__)
+
+
 def _select(strategy: Strategy, pool: Pool, known: np.ndarray, size: int) -> np.ndarray:
     """Call the strategy, and hold it to its contract."""
-    name = getattr(strategy, "__name__", type(strategy).__name__)
+    name = _name(strategy)
     try:
         batch = np.atleast_1d(strategy(pool))
     except ValueError as error:
         raise ValueError(f"The strategy {name!r} failed: {error}") from error
+    except Exception as error:
+        error.add_note(f"Raised in the strategy {name!r}.")
+        raise
     if batch.shape != (size,):
         fault = f"an array of shape {batch.shape}"
     elif batch.dtype.kind not in "iu":

@@ -54,6 +54,7 @@ class Learner(ABC):
     Attributes
     ----------
     X : the training features as given.
+    classes : the label that `estimator` knows each class code by.
     estimator, features : an equivalent scikit-learn estimator, unfitted, and the training features
         in the form that it takes.
     """
@@ -64,6 +65,7 @@ class Learner(ABC):
 
     def __init__(self, X_train: Any, X_eval: Any, n_classes: int, seed: int) -> None:
         self.X, self.n_eval, self.n_classes, self.seed = X_train, X_eval.shape[0], n_classes, seed
+        self.classes = np.arange(n_classes)
 
     def fit(self, rows: np.ndarray, labels: np.ndarray, memory: Memory) -> Model:
         """Fit to the training rows at the ascending positions `rows`."""
@@ -89,6 +91,17 @@ class _OneClass(Model):
         return np.eye(self.learner.n_classes)[self.predict(rows)]
 
 
+def seeded(estimator: Any, seed: int) -> Any:
+    """An unfitted copy in which every `random_state` left unset, however nested, is `seed`."""
+    copy = clone(estimator)
+    for name, value in copy.get_params().items():
+        if name.rpartition("__")[2] == "random_state" and value is None:
+            copy.set_params(**{name: seed})
+        elif hasattr(value, "get_n_splits") and getattr(value, "random_state", seed) is None:
+            value.random_state = seed  # shuffled folds, which set_params does not reach
+    return copy
+
+
 class EstimatorLearner(Learner):
     """Any scikit-learn classifier or pipeline. The caller's estimator is never changed."""
 
@@ -97,13 +110,7 @@ class EstimatorLearner(Learner):
     ) -> None:
         super().__init__(X_train, X_eval, n_classes, seed)
         self.features, self.eval_features = X_train, X_eval
-        self.estimator = clone(estimator)
-        unseeded = [
-            name
-            for name, value in self.estimator.get_params().items()
-            if name.rpartition("__")[2] == "random_state" and value is None
-        ]
-        self.estimator.set_params(**dict.fromkeys(unseeded, seed))
+        self.estimator = seeded(estimator, seed)
         self.has_probabilities = hasattr(self.estimator, "predict_proba")
 
     def take(self, rows: Rows) -> Any:
@@ -118,7 +125,7 @@ class EstimatorLearner(Learner):
 
     def _fit(self, rows: np.ndarray, labels: np.ndarray, memory: Memory) -> Model:
         estimator = self._configured(rows, labels, memory)
-        estimator.fit(self.take(rows), labels)
+        estimator.fit(self.take(rows), self.classes[labels])
         return _EstimatorModel(self, estimator)
 
 
@@ -128,13 +135,18 @@ class _EstimatorModel(Model):
     fitted: Any
 
     def predict(self, rows: Rows = None) -> np.ndarray:
-        return self.fitted.predict(self.learner.take(rows))
+        return self._codes(self.fitted.predict(self.learner.take(rows)))
 
     def probabilities(self, rows: Rows = None) -> np.ndarray:
         return self._aligned(self.fitted.predict_proba(self.learner.take(rows)), 0.0)
 
     def decision(self, rows: Rows = None) -> np.ndarray:
         if not hasattr(self.fitted, "decision_function"):
+            if not self.learner.has_probabilities:
+                raise ValueError(
+                    f"{type(self.fitted).__name__} gives neither probabilities nor decision "
+                    "values. Use another classifier, or the strategy 'qbc' with 'accuracy'."
+                )
             return super().decision(rows)
         values = self.fitted.decision_function(self.learner.take(rows))
         if self.learner.n_classes == 2:
@@ -149,8 +161,11 @@ class _EstimatorModel(Model):
 
     def _aligned(self, columns: np.ndarray, unseen: float) -> np.ndarray:
         aligned = np.full((len(columns), self.learner.n_classes), unseen)
-        aligned[:, self.fitted.classes_] = columns
+        aligned[:, self._codes(self.fitted.classes_)] = columns
         return aligned
+
+    def _codes(self, labels: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.learner.classes, np.ravel(labels))
 
 
 _DECIDE_BY_LOG_ODDS = {

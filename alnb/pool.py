@@ -21,7 +21,7 @@ class Pool:
     rng : this arm's own random stream.
     memory : `memory.kept` is a dict that lasts from step to step within one run.
     estimator, features : an unfitted scikit-learn copy of the classifier, and the form of `X`
-        that it takes.
+        that it takes. Fit it to `classes[labels]`, the labels as the user wrote them.
 
     Examples
     --------
@@ -41,7 +41,7 @@ class Pool:
         memory: Memory,
     ) -> None:
         self.X, self.features, self.n_classes = learner.X, learner.features, learner.n_classes
-        self.has_probabilities = learner.has_probabilities
+        self.has_probabilities, self.classes = learner.has_probabilities, learner.classes
         self.labelled, self.labels, self.unlabelled = labelled, labels, unlabelled
         self.batch_size, self.rng, self.memory = batch_size, rng, memory
         self.n_tied = 0

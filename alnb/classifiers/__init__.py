@@ -1,7 +1,9 @@
 """The paper's four classifiers, by name, as learners for the labelling loop."""
 
+from numbers import Real
 from typing import Any
 
+import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
 
 from alnb.checks import one_of
@@ -28,11 +30,13 @@ def prepare(
     n_classes: int,
     seed: int,
     protocol: Protocol | None = None,
+    classes: Any = None,
 ) -> Learner:
     """Prepare a classifier, named or from scikit-learn, on features alone.
 
     A named classifier takes its settings from `protocol` and scales its own inputs, by the
-    training rows only. A scikit-learn estimator gets the features as they are.
+    training rows only. A scikit-learn estimator gets the features as they are, and its labels
+    from `classes` (ascending; default: the codes), so that a `class_weight` means what it says.
     """
     if isinstance(classifier, str):
         make = CLASSIFIERS[one_of("classifier", classifier, CLASSIFIERS)]
@@ -42,4 +46,13 @@ def prepare(
             f"The classifier must be one of {', '.join(CLASSIFIERS)}, or an instance of a "
             f"scikit-learn classifier such as SVC(); not {classifier!r}."
         )
-    return EstimatorLearner(classifier, X_train, X_eval, n_classes, seed)
+    learner = EstimatorLearner(classifier, X_train, X_eval, n_classes, seed)
+    if classes is not None and _scikit_learn_takes(names := list(classes)):
+        learner.classes = np.array(names)
+    return learner
+
+
+def _scikit_learn_takes(classes: list[Any]) -> bool:
+    """Whether the labels are all texts or all whole numbers. It refuses 0.5, or 1 beside "a"."""
+    is_whole = (isinstance(c, Real | np.bool_) and float(c).is_integer() for c in classes)
+    return all(isinstance(c, str) for c in classes) or all(is_whole)

@@ -9,6 +9,7 @@ from alnb.classifiers.features import scaled
 from alnb.classifiers.forest import forest_learner
 from alnb.classifiers.logistic import NewtonLearner, logistic_learner
 from alnb.classifiers.svm import svm_learner
+from alnb.encoding import as_numbers
 from alnb.learners import EstimatorLearner, Learner, Memory
 from alnb.pool import Pool
 from alnb.protocol import Protocol
@@ -43,7 +44,7 @@ def committee_probabilities(pool: Pool, protocol: Protocol | None = None) -> np.
     kept = pool.memory.kept
     if "committee" not in kept:
         seed = int(pool.rng.integers(2**31))
-        members = committee(pool.X, pool.n_classes, seed, protocol or Protocol())
+        members = committee(as_numbers(pool.X), pool.n_classes, seed, protocol or Protocol())
         kept["committee"] = [(member, Memory(notes=pool.memory.notes)) for member in members]
     models = [member.fit(pool.labelled, pool.labels, own) for member, own in kept["committee"]]
     return np.stack([model.probabilities(pool.unlabelled) for model in models])

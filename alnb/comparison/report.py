@@ -1,0 +1,44 @@
+"""A comparison as HTML: a fragment for Jupyter, or a page that stands alone."""
+
+import base64
+import io
+from typing import TYPE_CHECKING
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from alnb import __version__
+from alnb.comparison.wording import readable
+
+if TYPE_CHECKING:
+    from alnb.comparison.result import Comparison
+
+# Autoescaping keeps users' column names and labels as text.
+_TEMPLATES = Environment(
+    loader=PackageLoader("alnb.comparison"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def render(result: "Comparison", whole_page: bool) -> str:
+    values = {"result": result, "summary": readable(result.summary)}
+    if not whole_page:
+        return _TEMPLATES.get_template("answer.html").render(values)
+    page = _TEMPLATES.get_template("page.html")
+    return page.render(values, figure=_figure(result), version=__version__)
+
+
+def _figure(result: "Comparison") -> str:
+    """The figure as a base-64 PNG. It is drawn without pyplot, so no window or backend is used."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    from alnb.plots.comparison import SIZE, plot_comparison
+    from alnb.plots.style import STYLE
+
+    with rc_context(STYLE):  # type: ignore[arg-type]
+        figure = plot_comparison(result, Figure(figsize=SIZE))
+        figure.savefig(png := io.BytesIO(), format="png", dpi=130, metadata={"Software": None})
+    return base64.b64encode(png.getvalue()).decode()

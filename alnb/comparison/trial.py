@@ -1,0 +1,127 @@
+"""Run the baseline and every strategy on one split, and on many splits at once."""
+
+import sys
+import warnings
+import zlib
+from collections import Counter
+from contextlib import nullcontext, redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing import parent_process
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, cpu_count, delayed, parallel_config
+from threadpoolctl import threadpool_limits
+from tqdm.auto import tqdm
+
+from alnb.classifiers import prepare
+from alnb.comparison.splits import Split, draw_split
+from alnb.curves import Curve, check_strategy, run_arm
+from alnb.encoding import Coded
+from alnb.learners import Learner
+from alnb.metrics import check_metric, scorer
+from alnb.pool import Strategy
+from alnb.strategies import random
+
+SPLIT, MODEL, BASELINE, STRATEGY, RESAMPLING = range(5)
+
+
+def stream(seed: int, *key: int) -> np.random.Generator:
+    """The random stream for one purpose. No two keys share any draws."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One split's curves, and its fallbacks and warnings with their counts."""
+
+    baseline: Curve
+    curves: dict[str, Curve]
+    notes: Counter[str]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Everything that a worker needs. `X` is `Coded` unless the classifier takes it as it is."""
+
+    X: Any
+    scale: bool
+    codes: np.ndarray
+    classes: np.ndarray
+    classifier: Any
+    strategies: dict[str, Strategy]
+    metric: str
+    test_share: float
+    n_initial: int
+    batch_size: int
+    budget: int
+    seed: int
+
+    def check(self) -> None:
+        """Refuse a classifier that does not suit the strategies or the metric, before any fit."""
+        learner = self._prepare(0)[0]
+        check_metric(self.metric, learner)
+        for strategy in self.strategies.values():
+            check_strategy(strategy, learner)
+
+    def run(self, repeat: int) -> Outcome:
+        """One split. It depends on the seed and `repeat` alone, and an arm on its name too."""
+        # What a user's code prints in a worker must not end up in the output of --json.
+        printing = redirect_stdout(sys.stderr) if parent_process() else nullcontext()
+        with printing, warnings.catch_warnings(record=True) as caught:
+            # A worker's warnings would otherwise be lost, or printed at every step.
+            for category in (UserWarning, RuntimeWarning, FutureWarning):
+                warnings.simplefilter("always", category)
+            learner, split = self._prepare(repeat)
+            labels = self.codes[split.train]
+            score = scorer(self.metric, self.codes[split.test], len(self.classes))
+
+            def arm(strategy: Strategy, *key: int) -> Curve:
+                sizes, rng = (self.batch_size, self.budget), stream(self.seed, *key, repeat)
+                return run_arm(learner, strategy, labels, score, split.initial, *sizes, rng)
+
+            curves = {
+                name: arm(_called(name, strategy), STRATEGY, zlib.crc32(name.encode()))
+                for name, strategy in self.strategies.items()
+            }
+            baseline = arm(random, BASELINE)
+        notes: Counter[str] = Counter()
+        for curve in (baseline, *curves.values()):
+            notes.update(curve.notes)
+        for warning in caught:
+            if (text := str(warning.message)) not in notes:
+                first_line = text.strip().partition("\n")[0][:200]
+                notes[f"{warning.category.__name__}: {first_line}"] += 1
+        return Outcome(baseline, curves, notes)
+
+    def _prepare(self, repeat: int) -> tuple[Learner, Split]:
+        rng = stream(self.seed, SPLIT, repeat)
+        split = draw_split(self.codes, self.test_share, self.n_initial, rng)
+        if isinstance(self.X, Coded):
+            X_train, X_test = self.X.encode(split.train, split.test, self.scale)
+        else:
+            rows = getattr(self.X, "iloc", self.X)
+            X_train, X_test = rows[split.train], rows[split.test]
+        seed = int(stream(self.seed, MODEL, repeat).integers(2**31))
+        n_classes = len(self.classes)
+        return prepare(self.classifier, X_train, X_test, n_classes, seed, None, self.classes), split
+
+
+def _called(name: str, strategy: Strategy) -> Strategy:
+    """The strategy under the name that the user gave it, which errors then use."""
+    renamed: Any = partial(strategy)
+    renamed.__name__ = name
+    return renamed
+
+
+def run_splits(trial: Trial, repeats: int, n_jobs: int, progress: bool | None) -> list[Outcome]:
+    """All the splits, in order. Each process uses one thread: more only slow such small fits."""
+    workers = min(repeats, cpu_count() if n_jobs == -1 else n_jobs)
+    with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
+        tasks = (delayed(trial.run)(repeat) for repeat in range(repeats))
+        outcomes = Parallel(workers, return_as="generator", batch_size=1)(tasks)
+        if progress is False:
+            return list(outcomes)
+        hidden = None if progress is None else False  # None: unless someone is watching
+        return list(tqdm(outcomes, "Splits", repeats, leave=False, disable=hidden, unit="split"))
