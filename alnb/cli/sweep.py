@@ -42,7 +42,6 @@ def run(args: argparse.Namespace) -> int:
 
     from alnb.sweep import plan, preview
 
-    plan.check_study(study)
     print(preview.introduction(study.name, study.description, study.cells, study.protocol))
     if args.dry_run:
         print(preview.dry_run(plan.make_plan(study, out), args.jobs or cpu_count(), args.shards))

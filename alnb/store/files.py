@@ -24,10 +24,15 @@ def write_whole(path: Path, content: bytes | str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise OSError(
-            f"Cannot write {path}: {error.strerror}. Free some space or choose a folder that you "
-            "may write to, then run the command again; finished results are kept."
-        ) from error
+        raise cannot_write(path, error) from error
+
+
+def cannot_write(path: Path, error: OSError) -> OSError:
+    """The error to raise for a full disk or an unwritable folder."""
+    return OSError(
+        f"Cannot write {path}: {error.strerror}. Free some space or choose a folder that you "
+        "may write to, then run the command again; finished results are kept."
+    )
 
 
 def write_json(path: Path, content: Any) -> None:

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from alnb.protocol import SIMULATION_VERSION, Cell, Protocol
 from alnb.store import records
-from alnb.store.files import UNFINISHED, read_json, write_json, write_whole
+from alnb.store.files import UNFINISHED, cannot_write, read_json, write_json, write_whole
 from alnb.store.identity import digest, identity, versions
 
 if TYPE_CHECKING:
@@ -22,6 +22,15 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 MANIFEST = "store.json"
 IDENTITY = ("simulation_version", "protocol", "strategy_code")
+CONTENTS = (
+    "experiments",
+    "assessed",
+    "runs",
+    "notebooks",
+    "results.csv",
+    "dictionary.csv",
+    "report.html",
+)
 
 
 class DamagedResult(ValueError):
@@ -60,7 +69,13 @@ class Store:
     def create(cls, path: str | Path, protocol: Protocol) -> "Store":
         """Open the store at `path` to add experiments of `protocol`, making it if there is none."""
         path = Path(path).expanduser()
+        in_the_way = [name for name in CONTENTS if (path / name).exists()]
         if not (path / MANIFEST).exists():
+            if in_the_way:
+                raise ValueError(
+                    f"{path} is not a store, yet holds {', '.join(in_the_way)}, which a sweep "
+                    "would write to. Choose a new or empty folder."
+                )
             manifest = {"format_version": FORMAT_VERSION, "layout": "sweep"}
             write_json(path / MANIFEST, manifest | identity(protocol) | {"versions": versions()})
         store = cls.open(path)
@@ -101,9 +116,12 @@ class Store:
             raise OSError(
                 f"Another sweep is writing to {self.path}. Wait for it, or choose another folder."
             ) from error
+        except OSError as error:
+            raise cannot_write(self.path, error) from error
         with lock:
-            for draft in self.path.rglob(f"{UNFINISHED}*"):
-                draft.unlink(missing_ok=True)
+            for folder in ("", *CONTENTS):
+                for draft in (self.path / folder).glob(f"{UNFINISHED}*"):
+                    draft.unlink(missing_ok=True)
             yield
 
     def file(self, cell: Cell) -> Path:
@@ -116,7 +134,7 @@ class Store:
         if experiment.protocol != self.protocol:
             self.check_accepts(experiment.protocol)
         path, buffer = self.file(experiment.cell), pa.BufferOutputStream()
-        about = {"name": path.name, "format_version": FORMAT_VERSION, "versions": versions()}
+        about = {"format_version": FORMAT_VERSION, "versions": versions()}
         table = records.to_table(experiment).replace_schema_metadata({"alnb": json.dumps(about)})
         pq.write_table(table, buffer, compression="zstd", write_page_checksum=True)
         write_whole(path, buffer.getvalue().to_pybytes())

@@ -98,13 +98,14 @@ def packed_table(store: Store) -> pd.DataFrame | None:
     types = pd.read_csv(store.path / "dictionary.csv", index_col="column")["type"].to_dict()
     if not summary.COLUMNS.keys() <= types.keys():
         return None
-    table = pd.read_csv(store.path / "results.csv", dtype=types, float_precision="round_trip")
-    if len(table) != store.manifest["rows"]:
+    path = store.path / "results.csv"
+    lines = path.read_bytes().count(b"\n")
+    if lines != 1 + store.manifest["rows"]:
         raise ValueError(
-            f"{store.path / 'results.csv'} has {len(table)} rows, not {store.manifest['rows']}. "
+            f"{path} has {lines} whole lines, not a header and {store.manifest['rows']} rows. "
             "Restore it from a copy, or publish the study again."
         )
-    return table
+    return pd.read_csv(path, dtype=types)
 
 
 def _cache(store: Store, experiment: "Experiment") -> Path:

@@ -75,6 +75,11 @@ class DaskWorkers:
                 "The Dask scheduler went away or cancelled the work. Finished shards are kept; "
                 "run the same command to go on."
             ) from error
+        except (ImportError, RuntimeError) as error:
+            raise OSError(
+                f"The cluster could not run a shard ({error}). Check that its scheduler and "
+                "workers have the same alnb as this machine."
+            ) from error
         for name, content in files.items():
             write_whole(store.path / name, content)
         return outcome

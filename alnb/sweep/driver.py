@@ -15,7 +15,7 @@ from alnb.sweep.cluster import DaskWorkers
 from alnb.sweep.execute import Shard, shard_notebook
 from alnb.sweep.grid import Study
 from alnb.sweep.local import LocalWorkers
-from alnb.sweep.plan import Plan, check_study, make_plan
+from alnb.sweep.plan import Plan, make_plan
 from alnb.sweep.run_record import RunRecord
 
 
@@ -58,7 +58,7 @@ def run_sweep(
     for name, value in (("jobs", jobs), ("shards", shards)):
         if value is not None:
             whole_number(name, value, 1)
-    check_study(study)
+    study.check()
     notebook = shard_notebook()
     store = Store.create(out, study.protocol)
     with store.locked():
@@ -103,6 +103,8 @@ def _follow(
         while pending:
             for future in wait(pending, timeout=1, return_when=FIRST_COMPLETED).done:
                 outcome = workers.collect(future, pending.pop(future), store)
+                if progress and (deaths := len(outcome.journals) - 1) > 0:
+                    tqdm.write(f"A kernel died; its shard was retried ({deaths}x).", sys.stderr)
                 record.shards.append(outcome.record())
                 record.failures |= outcome.failures
                 record.save()

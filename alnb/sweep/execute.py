@@ -1,5 +1,6 @@
 """Running one shard: papermill executes notebook 04, again if its kernel dies."""
 
+import logging
 import os
 import sys
 import tempfile
@@ -23,6 +24,9 @@ NOTEBOOK = "04_full_study.ipynb"
 DEATHS = 3
 """An experiment is given up once this many kernels have died in it."""
 START_SECONDS = 300
+
+# The sweep reports a kernel's death itself, and only where it did not order it.
+logging.getLogger("papermill").addFilter(lambda entry: "Kernel died" not in entry.getMessage())
 
 
 @dataclass(frozen=True)

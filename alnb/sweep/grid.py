@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -26,10 +27,34 @@ class Study:
     description: str = ""
     folder: Path | None = None
 
+    def check(self) -> None:
+        """Refuse what cannot be simulated, before anything is."""
+        self.check_methods()
+        self.check_tasks()
+
+    def check_methods(self) -> None:
+        """Make users' strategies importable, and refuse a method that is unknown."""
+        from alnb.strategies import resolve
+
+        if any(":" in method for method in self.protocol.methods):
+            folders = dict.fromkeys(str(folder) for folder in (self.folder, Path.cwd()) if folder)
+            sys.path.extend([folder for folder in folders if folder not in sys.path])
+        for method in self.protocol.methods:
+            resolve(method)
+
+    def check_tasks(self) -> None:
+        """Refuse a Bayes error that one of the tasks cannot have."""
+        from alnb.experiment import check_cell
+
+        for cell in {(cell.task, cell.bayes_error): cell for cell in self.cells}.values():
+            check_cell(cell, self.protocol)
+
 
 def factor_values(name: str, values: Any) -> list[Any]:
     """One value of a factor, or a list of them, as a checked list without repeats."""
     listed = values if isinstance(values, list | tuple) else [values]
+    if isinstance(values, str) and "," in values:
+        raise ValueError(f"Put the values of {name} in square brackets: [{values}].")
     if not listed:
         raise ValueError(f"{name} has no values. List one or more, or leave it out.")
     return list(dict.fromkeys(asdict(replace(EXAMPLE, **{name: x}))[name] for x in listed))

@@ -1,6 +1,5 @@
 """What a sweep has left to do, what that will cost, and how it is cut into shards."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,18 +53,6 @@ class Plan:
             shards[-1] += group
             room, left = room - seconds, left - seconds
         return shards
-
-
-def check_study(study: Study) -> None:
-    """Refuse infeasible cells and unknown methods, and make users' strategies importable."""
-    from alnb.experiment import check_cell
-
-    if any(":" in method for method in study.protocol.methods):
-        folders = (str(folder) for folder in (study.folder, Path.cwd()) if folder)
-        sys.path.extend(folder for folder in folders if folder not in sys.path)
-    for cell in study.cells:
-        if cell.replicate == study.cells[0].replicate or len(study.cells) < 5000:
-            check_cell(cell, study.protocol)
 
 
 def make_plan(study: Study, out: Path) -> Plan:

@@ -21,7 +21,6 @@ from alnb.store.identity import digest, identity
 from alnb.store.table import assessment, tidy_table
 from alnb.sweep.grid import EXAMPLE, Study, factor_values, grid
 from alnb.sweep.journal import JOURNAL
-from alnb.sweep.plan import check_study
 
 
 def simulate_if_asked(
@@ -63,7 +62,7 @@ def simulate_if_asked(
     if given:
         wanted += grid({name: [value] for name, value in asdict(EXAMPLE).items()} | given)
     asked = Study(tuple(dict.fromkeys(wanted)), Protocol.from_settings(protocol))
-    check_study(asked)
+    asked.check()
     folder = out or Path("results", f"notebook-{digest(identity(asked.protocol))}")
     store = Store.create(folder, asked.protocol)
     simulate(store, asked.cells)

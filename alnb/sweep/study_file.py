@@ -32,7 +32,7 @@ def preset(name: str) -> Study:
 
 
 def read_study(path: str | Path) -> Study:
-    """Read a study file. An error names the line and the key at fault."""
+    """Read and check a study file. An error names the line and the key at fault."""
     path = Path(path).expanduser()
     entries, lines = _entries(path)
 
@@ -43,7 +43,8 @@ def read_study(path: str | Path) -> Study:
             yield
         except ValueError as error:
             key = next((key for key in keys if re.search(rf"\b{key}\b", str(error))), keys[0])
-            raise ValueError(f"{path}, line {lines[key]} ({key}): {error}") from error
+            line = f", line {lines[key]}" if key in lines else ""
+            raise ValueError(f"{path}{line} ({key}): {error}") from error
 
     factors: dict[str, Any] = {}
     settings = {}
@@ -67,7 +68,12 @@ def read_study(path: str | Path) -> Study:
             count = whole_number("sample_datasets", entries["sample_datasets"], 1)
             cells = sample_datasets(cells, count)
     description = str(entries.get("description") or "").strip()
-    return Study(tuple(cells), protocol, path.stem, description, path.resolve().parent)
+    study = Study(tuple(cells), protocol, path.stem, description, path.resolve().parent)
+    with blame("methods"):
+        study.check_methods()
+    with blame("bayes_error"):
+        study.check_tasks()
+    return study
 
 
 def _entries(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
