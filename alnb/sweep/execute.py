@@ -124,7 +124,9 @@ def _run_kernel(
         scratch = Path(folder)
         source, executed, notes = (scratch / n for n in (NOTEBOOK, "executed.ipynb", "journal"))
         write_whole(source, shard.notebook)
-        paths = [os.path.abspath(path) for path in [*sys.path, *([modules] if modules else [])]]
+        paths = [
+            os.path.abspath(path) for path in [*sys.path, *([str(modules)] if modules else [])]
+        ]
         env = {JOURNAL: str(notes), "PYTHONPATH": os.pathsep.join(paths)}
         error: Exception | None = None
         with (scratch / "log").open("wb") as log:

@@ -69,7 +69,10 @@ def simulate_if_asked(
 
     table = tidy_table(store, [store.read(cell) for cell in asked.cells])
     display(_overview(table))
-    print(f"To analyse all that is stored there, run this notebook with -p study {store.path}")
+    print(
+        "Later cells are skipped until the parameters cell is run again. To analyse these "
+        f"results, give no factors, and set study to {store.path}"
+    )
     _note("end")
     _skip_later_cells()
 
@@ -130,15 +133,14 @@ def _peak_megabytes() -> int:
 
 
 def _skip_later_cells() -> None:
-    """Make the kernel pass over every cell until one of the notebook's first is run again."""
+    """Make the kernel pass over every cell until the parameters cell is run again."""
     if (shell := get_ipython()) is None:
         return
-    first_lines = {cell.partition("\n")[0] for cell in shell.user_ns["In"][-4:] if cell}
     skipping = True
 
     def skip(lines: list[str]) -> list[str]:
         nonlocal skipping
-        skipping = skipping and not (lines and lines[0].rstrip("\n") in first_lines)
+        skipping = skipping and not any(line.startswith("cells = []") for line in lines)
         return [] if skipping else lines
 
     shell.input_transformers_post.append(skip)

@@ -1,0 +1,39 @@
+"""Stores written by earlier releases still open. Never regenerate tests/stores: add to it."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from alnb.study import load_curves, load_picks, load_protocol, load_provenance, load_study, publish
+
+STORES = Path(__file__).parent / "stores"
+QDA = ("sd7", "mixed", 2, "qda", 10, 0.2, 0)
+
+
+@pytest.mark.filterwarnings("ignore:The table in .* comes from another version of the assessment")
+@pytest.mark.parametrize("name", ["format_1_sweep", "format_1_packed"])
+def test_a_store_of_format_1_opens_and_can_be_published(name, tmp_path):
+    original = shutil.copytree(STORES / name, tmp_path / name)
+    for store in (original, publish(original, tmp_path / "again")):
+        curves = load_curves(store)
+        assert curves.shape == (12, 11)
+        correct = [55, 52, 52, 56, 65, 62, 56, 53, 50, 51, 52]
+        assert list(curves.loc[(*QDA, "random_0")]) == [count / 100 for count in correct]
+        assert list(load_picks(store).loc[(*QDA, "qbc")])[:4] == [22, 11, 20, 19]
+        table = load_study(store).set_index(["classifier", "method"])
+        assert len(table) == 6
+        row = table.loc["qda", "entropy"]
+        assert (row.s_initial, row.s_all, row.optimum_error) == pytest.approx((0.55, 0.52, 0.22))
+        assert load_protocol(store).pool_size == 20
+        assert load_provenance(store)["versions"][0]["alnb"] == "0.1.0"
+
+
+def test_a_files_key_is_as_documented():
+    manifest = json.loads((STORES / "format_1_sweep" / "store.json").read_text())
+    cell = "sd7-mixed-d2-qda-n10-b0.2-r0"
+    shared = {name: manifest[name] for name in ("simulation_version", "protocol", "strategy_code")}
+    key = hashlib.sha256(json.dumps({"cell": cell} | shared, sort_keys=True).encode()).hexdigest()
+    assert (STORES / "format_1_sweep" / "experiments" / f"{cell}-{key[:12]}.parquet").exists()
