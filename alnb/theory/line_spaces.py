@@ -25,7 +25,7 @@ class LineRegion:
 
     def disagrees(self, X: Array) -> Array:
         x = np.asarray(X)[:, None]
-        return ((self.region[:, 0] <= x) & (x < self.region[:, 1])).any(axis=1)
+        return np.asarray(((self.region[:, 0] <= x) & (x < self.region[:, 1])).any(axis=1))
 
     def sample(self, k: int, rng: Generator) -> Array:
         start, stop = self.region.T

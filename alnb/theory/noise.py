@@ -99,7 +99,7 @@ def place(hypotheses: HypothesisClass, target: Any, noise: Any) -> Flips:
     if isinstance(hypotheses, FiniteClass) and np.iterable(noise):
         return _on_points(hypotheses, target, numbers("noise", noise))
     rate = check_rate(noise)
-    ends = hypotheses.ends(target) if isinstance(hypotheses, LineClass) else []
+    ends = hypotheses.ends(target) if isinstance(hypotheses, LineClass) else np.empty(0)
     return Flips(rate, lambda X: np.full(len(X), rate), np.unique([0.0, *ends, 1.0]))
 
 

@@ -61,7 +61,7 @@ def plot_a_squared_round(
     curves, top = step.before.profile(step.sample), 0.0
     names = ["Sample error"] if len(curves) == 1 else ["Best with a here", "Best with b here"]
     for (x, mistakes), name, colour in zip(curves, names, (BLUE, PURPLE), strict=False):
-        shown = _thinned(x, mistakes)
+        shown = _thinned(x, mistakes, 100 // len(curves))
         x, mistakes = place(x[shown]), mistakes[shown]
         lower = [run.plan.lower(count, step.labels) for count in mistakes]
         upper = [run.plan.upper(count, step.labels) for count in mistakes]
@@ -112,7 +112,8 @@ def plot_a_squared_cost(
     right.bar_label(bars, [f"{count:,}" if count < 1e7 else f"{count:.1e}" for count in counts])
     right.set_xticks(range(4), ["Rounds", "Final", "A² in all", "Passive"])
     right.set(xlim=(-0.6, 3.6), ylim=(1, max(1e10, 10 * max(counts))), ylabel="Labels")
-    right.set_title(f"Passive / A² = {passive_labels / max(run.n_labels, 1):,.2f}")
+    ratio = passive_labels / max(run.n_labels, 1)
+    right.set_title("Passive / A² = " + (f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.2g}"))
     return figure
 
 
@@ -139,9 +140,11 @@ def _cal_on_line(ax: Axes, step: Any, target: Any) -> None:
     zoom.label(ax)
 
 
-def _thinned(x: np.ndarray, mistakes: np.ndarray) -> np.ndarray:
-    """The positions of at most about 100 evenly spread points of a curve, and of its minimum."""
-    spread = np.searchsorted(x, np.linspace(x[0], x[-1], 100))
+def _thinned(x: np.ndarray, mistakes: np.ndarray, most: int) -> np.ndarray:
+    """The positions of at `most` evenly spread points of a curve, and of its minimum."""
+    if len(x) <= most:
+        return np.arange(len(x))
+    spread = np.searchsorted(x, np.linspace(x[0], x[-1], most))
     return np.union1d(np.minimum(spread, len(x) - 1), [mistakes.argmin()])
 
 

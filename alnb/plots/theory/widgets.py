@@ -11,6 +11,7 @@ from typing import Any
 
 import ipywidgets as ui
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -106,10 +107,14 @@ def _stepper(run: Any, plot: Callable[..., Figure]) -> ui.VBox:
 
 def _live(draw: Callable[..., Any], controls: list[Any], extras: Any = ()) -> ui.VBox:
     """Call `draw(axes, *values)` whenever a control changes, and show the result."""
-    figure = Figure(figsize=TWO_PANELS, dpi=90, layout="none")  # a layout engine doubles the time
+    figure = Figure(figsize=TWO_PANELS, dpi=90)
+    figure.set_layout_engine("none")  # automatic placement of axes and text doubles the time
     canvas = FigureCanvasAgg(figure)
     margins = {"left": 0.11, "right": 0.98, "bottom": 0.15, "top": 0.91, "wspace": 0.27}
     axes = list(figure.subplots(1, 2, gridspec_kw=margins))
+    for ax in axes:
+        ax.xaxis.set_label_coords(0.5, -0.1)
+        ax.yaxis.set_label_coords(-0.16, 0.5)
     image = ui.Image(format="png", layout={"max_width": "945px"})
 
     def redraw(_change: Any = None) -> None:
@@ -117,7 +122,8 @@ def _live(draw: Callable[..., Any], controls: list[Any], extras: Any = ()) -> ui
             for artist in [*ax.lines, *ax.patches, *ax.collections, *ax.texts, *ax.images]:
                 artist.remove()
             ax.containers.clear()
-        draw(axes, *(control.value for control in controls))
+        with rc_context({"axes.titley": 1.0}):
+            draw(axes, *(control.value for control in controls))
         canvas.draw()
         png = io.BytesIO()
         imsave(png, canvas.buffer_rgba(), format="png", pil_kwargs={"compress_level": 1})
