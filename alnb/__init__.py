@@ -16,6 +16,7 @@ _HOMES = {
     "ForestClassifier": "classifiers.forest",
     "Pool": "pool",
     "Protocol": "protocol",
+    "Table": "tables",
     "compare": "comparison",
     "comparison_values": "assessment.zone",
     "fit_negative_binomial": "analysis.regression",

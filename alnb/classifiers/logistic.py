@@ -4,11 +4,13 @@ The study makes 370,000 small fits, on which scikit-learn spends most of its tim
 Both minimise the same function. The Newton fit also gives the SVM its Platt probabilities.
 """
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.special import expit
+from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 
 from alnb.classifiers.compiled import dot, kernel
@@ -21,13 +23,27 @@ def logistic_learner(
     X_train: Any, X_eval: Any, n_classes: int, seed: int, protocol: Protocol
 ) -> Learner:
     """scikit-learn's logistic regression on standardised features."""
-    learner = EstimatorLearner(_estimator(protocol), *scaled(X_train, X_eval), n_classes, seed)
+    learner = _LibraryLearner(_estimator(protocol), *scaled(X_train, X_eval), n_classes, seed)
     learner.X = X_train
     return learner
 
 
 def _estimator(protocol: Protocol) -> LogisticRegression:
     return LogisticRegression(C=protocol.logreg_c, max_iter=10_000)
+
+
+class _LibraryLearner(EstimatorLearner):
+    """scikit-learn's solver, without the checks at every step of what was checked once."""
+
+    def _configured(self, rows: np.ndarray, labels: np.ndarray, memory: Memory) -> Any:
+        return copy(self.estimator)
+
+    def _fit(self, rows: np.ndarray, labels: np.ndarray, memory: Memory) -> Model:
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            if self.n_classes > 2:
+                return super()._fit(rows, labels, memory)
+            fitted = copy(self.estimator).fit(self.features[rows], labels)
+        return _Linear(self, fitted.coef_[0], fitted.intercept_[0])
 
 
 class NewtonLearner(Learner):
@@ -46,13 +62,19 @@ class NewtonLearner(Learner):
 
 @dataclass
 class _Linear(Model):
-    learner: NewtonLearner
+    learner: NewtonLearner | _LibraryLearner
     slopes: np.ndarray
     intercept: float
 
     def log_odds(self, rows: Rows = None) -> np.ndarray:
+        if rows is not None and isinstance(self.learner, _LibraryLearner):
+            # Scoring every row of a large table is quicker than copying most of them.
+            return without_noise((self.learner.features @ self.slopes)[rows] + self.intercept)
         X = self.learner.eval_features if rows is None else self.learner.features[rows]
         return without_noise(X @ self.slopes + self.intercept)
+
+    def decision(self, rows: Rows = None) -> np.ndarray:
+        return self.log_odds(rows)
 
     def predict(self, rows: Rows = None) -> np.ndarray:
         return (self.log_odds(rows) > 0).astype(int)
