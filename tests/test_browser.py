@@ -38,7 +38,7 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
-MINUTE = 60_000
+PATIENCE = 300_000  # milliseconds, for a busy machine
 
 # What a reader would see go wrong: failed maths, raw LaTeX or Markdown, a missing image.
 BLEMISHES = r"""() => {
@@ -66,6 +66,13 @@ MISFITS = """() => {
   }).map((part) => part.outerHTML.slice(0, 120));
 }"""
 
+PIXELS = """async (image) => {
+  await image.decode();
+  const canvas = Object.assign(document.createElement("canvas"), { width: 400, height: 200 });
+  canvas.getContext("2d").drawImage(image, 0, 0, 400, 200);
+  return canvas.toDataURL();
+}"""
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -83,7 +90,7 @@ def browser():
 def tab(browser):
     """A tab that can reach only files and this computer. `tab.faults` lists what went wrong."""
     page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.set_default_timeout(MINUTE)
+    page.set_default_timeout(PATIENCE)
     page.faults = []
     page.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), lambda r: r.abort())
     page.on("requestfailed", lambda request: page.faults.append(request.url))
@@ -161,7 +168,7 @@ def test_every_slide_fits_the_screen_and_nothing_is_lost(tab, site, name, screen
         tab.keyboard.press("ArrowRight")
 
     uncut = BeautifulSoup(deck.read_text(encoding="utf-8"), "html.parser")
-    for part in ("p", "li", "pre", "tr", "img"):
+    for part in ("p", "li", "pre", "tr", "figure:not(.reminder)"):
         assert tab.locator(f".body {part}").count() == len(uncut.select(f".body {part}"))
     assert tab.evaluate(BLEMISHES) == []
     assert tab.faults == []
@@ -198,7 +205,7 @@ def lab(tmp_path):
     command = [sys.executable, "-m", "jupyterlab", "notebooks", *options]
     with subprocess.Popen(command, cwd=tmp_path, env=env) as server:
         try:
-            deadline = time.monotonic() + 120
+            deadline = time.monotonic() + PATIENCE / 1000
             while not any(home.glob("jpserver-*-open.html")):
                 assert server.poll() is None and time.monotonic() < deadline, "No JupyterLab."
                 time.sleep(0.2)
@@ -209,19 +216,20 @@ def lab(tmp_path):
 
 
 def test_a_slider_in_jupyterlab_redraws_its_figure(lab, tab):
-    tab.set_default_timeout(3 * MINUTE)
     tab.goto(lab)
     tab.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
     tab.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells'); }")
 
-    widget = tab.locator(".widget-interact:has([role=slider])").first
+    widget = tab.locator(".widget-vbox:has([role=slider])").first
     figure = widget.locator("img")
     figure.wait_for(state="attached")
-    widget.scroll_into_view_if_needed()
-    before = figure.get_attribute("src")
+    tab.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+    widget.evaluate("(widget) => widget.scrollIntoView()")
+    address, before = figure.get_attribute("src"), figure.evaluate(PIXELS)
     keep_picture(tab, "lab-before")
+
     widget.get_by_role("slider").first.press("ArrowRight")
-    widget.locator(f"img:not([src='{before}'])").wait_for()
+    widget.locator(f"img:not([src='{address}'])").wait_for()
+    after = figure.evaluate(PIXELS)
     keep_picture(tab, "lab-after")
-    assert figure.count() == 1
-    assert figure.get_attribute("src") != before
+    assert after != before

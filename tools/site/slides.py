@@ -1,5 +1,6 @@
 """Choose what of a lecture goes on its slides. static/slides.js then cuts that to the screen."""
 
+import re
 from copy import copy
 from dataclasses import dataclass, field
 
@@ -7,8 +8,8 @@ from bs4 import Tag
 
 from tools.site.pages import Page
 
-# Code that only sets up, draws or words a result. Its output goes on the slides; it does not.
-PLUMBING = ("use_style(", "check_parameters(", "show(", "say(")
+# Code that sets up, or draws, tabulates or words a result. Only its output goes on the slides.
+PLUMBING = re.compile(r"\b(use_style|check_parameters|show|say|pd\.\w+)\(")
 
 
 @dataclass
@@ -37,7 +38,7 @@ def topics(page: Page) -> list[Topic]:
 def _is_plumbing(part: Tag) -> bool:
     if "input" not in part.get_attribute_list("class"):
         return False
-    return any(call in part.get_text() for call in PLUMBING)
+    return bool(PLUMBING.search(part.get_text()) or part.find_next_sibling(class_="result"))
 
 
 def _add_prose(prose: Tag, found: list[Topic]) -> None:
@@ -46,7 +47,7 @@ def _add_prose(prose: Tag, found: list[Topic]) -> None:
         if block.name in ("h2", "h3"):
             found.append(Topic(block.decode_contents()))
             started = False
-        elif block.name != "h1":
+        elif block.name != "h1" and not block.get_text().startswith("Running time"):
             if not started:
                 found[-1].passages.append("")
                 started = True

@@ -37,6 +37,22 @@ function shrink(blocks, isTooBig) {
   }
 }
 
+// A figure claims its natural size or the whole slide, and then grows into whatever is left.
+function claimHeight(figure, body) {
+  const image = figure.querySelector("img");
+  const height = image.naturalHeight * Math.min(1, body.clientWidth / image.naturalWidth);
+  const caption = figure.querySelector("figcaption")?.offsetHeight ?? 0;
+  figure.style.flexBasis = `min(100%, ${height + caption}px)`;
+}
+
+// Prose that follows a figure says what to notice in it, so it gets a smaller copy to point at.
+function reminderOf(figure) {
+  const reminder = document.createElement("figure");
+  reminder.className = "reminder";
+  reminder.append(figure.querySelector("img").cloneNode());
+  return reminder;
+}
+
 function cut(topic) {
   const passages = [...topic.querySelectorAll(".passage")];
   topic.querySelector(".body").replaceChildren();
@@ -52,6 +68,7 @@ function cut(topic) {
   function fits(blocks) {
     for (const block of blocks) {
       body.append(block);
+      if (block.matches("figure:not(.reminder)")) claimHeight(block, body);
       shrink([block], () => tooWide(body));
     }
     if (!tooTall(body)) return true;
@@ -63,7 +80,11 @@ function cut(topic) {
   for (const passage of passages) {
     const blocks = blocksOf(passage);
     if (fits(blocks)) continue;
+    const last = body.lastElementChild;
     newSlide();
+    if (last?.matches("figure") && blocks[0].matches("p")) {
+      if (fits([reminderOf(last), blocks[0]])) blocks.shift();
+    }
     for (const group of keptTogether(blocks)) {
       if (fits(group)) continue;
       newSlide();
