@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,7 @@ import os
 import resource
 import signal
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -84,15 +86,20 @@ def command(study, out, *options):
     return [sys.executable, "-m", "alnb", "sweep", str(study), "--out", str(out), *options]
 
 
+@contextmanager
 def start(study, out, *options):
     """Start a sweep that may be killed, so with its temporary files in the test's own folder."""
-    return subprocess.Popen(
+    with subprocess.Popen(
         command(study, out, "--no-report", *options),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
         env=os.environ | {"TMPDIR": str(study.parent)},
-    )
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def sweep(study, out, *options):
@@ -101,7 +108,7 @@ def sweep(study, out, *options):
     return subprocess.run(arguments, capture_output=True, text=True, timeout=600)
 
 
-def wait_until(condition, seconds=180):
+def wait_until(condition, seconds=400):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"

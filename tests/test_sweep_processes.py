@@ -107,7 +107,7 @@ def test_a_signal_leaves_no_kernel_and_a_rerun_finishes(study, out, number):
     with start(study, out, "--jobs", "2") as process:
         kernels = wait_until(psutil.Process(process.pid).children)  # these are only starting
         process.send_signal(number)
-        first = process.communicate()[1]
+        first = process.communicate(timeout=120)[1]
     assert process.returncode == (-9 if number == 9 else 128 + number)
     wait_until(lambda: all(gone(kernel.pid) for kernel in kernels), 20)
 
@@ -116,7 +116,7 @@ def test_a_signal_leaves_no_kernel_and_a_rerun_finishes(study, out, number):
         (kernel,) = wait_until(lambda: hanging_kernels(study))  # this one is in mid-experiment
         finished = load_study(out)  # a store can be read while a sweep writes to it
         process.send_signal(number)
-        second = process.communicate()[1]
+        second = process.communicate(timeout=120)[1]
     wait_until(lambda: gone(kernel), 20)
     for errors in (first, second):
         assert "Traceback" not in errors and "died" not in errors

@@ -2,13 +2,17 @@
 
 import logging
 import os
+import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_client.provisioning import LocalProvisioner
 
 ONE_THREAD = {
     f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
@@ -24,7 +28,7 @@ def manager_class(
     """A kernel manager for papermill's `kernel_manager_class`.
 
     The kernel keeps its connection files and sockets in `scratch`, writes its own messages to
-    `log`, and is killed within a second of `abandoned()` turning true.
+    `log`, and is killed as soon as `abandoned()` turns true.
     """
 
     class Manager(AsyncKernelManager):
@@ -44,11 +48,15 @@ def manager_class(
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             variables = os.environ | ONE_THREAD | env
             await super().start_kernel(env=variables, stdout=log, stderr=log, **options)
-
-        async def is_alive(self) -> bool:  # type: ignore[override]
-            if abandoned() and self.has_kernel and self.provisioner:
-                await self.provisioner.kill()
-                await self.provisioner.wait()
-            return await super().is_alive()
+            assert isinstance(self.provisioner, LocalProvisioner)
+            kernel = self.provisioner.process
+            threading.Thread(target=_watch, args=(kernel, abandoned), daemon=True).start()
 
     return Manager
+
+
+def _watch(kernel: subprocess.Popen[bytes], abandoned: Callable[[], bool]) -> None:
+    while kernel.poll() is None:
+        if abandoned():
+            kernel.kill()
+        time.sleep(0.2)
