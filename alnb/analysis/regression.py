@@ -106,7 +106,10 @@ def _fit(model: str, formula: str, table: pd.DataFrame, cluster: Cluster, set_as
             )
         notes.append(f"{message} Those {separated.sum()} rows are set aside.")
         design = build_design(formula, table[~separated], cluster)
-    _check_support(model, design)
+    try:
+        _check_support(model, design)
+    except CannotFit as error:
+        raise CannotFit(" ".join([*notes, str(error)])) from None
     family, y, X = FAMILIES[model], design.y, design.X
     with_theta = "negative binomial" in model
     beta, theta = likelihood.maximise(family, y, X, with_theta)

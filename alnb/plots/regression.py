@@ -23,11 +23,11 @@ def plot_rootogram(counts: pd.DataFrame, method: str = "entropy", ax: Axes | Non
     A bar that ends below zero holds more experiments than the model expects.
     """
     ax, x, roots = axes(ax), np.arange(len(counts)), np.sqrt(counts)
+    ax.use_sticky_edges = False
     bottom = roots.expected - roots.observed
     ax.bar(x, roots.observed, bottom=bottom, color=colour(method), alpha=0.6, label="Observed")
     ax.plot(x, roots.expected, "o-", color=INK, ms=5, lw=1.5, label="Expected")
     ax.axhline(0, color=INK, lw=1)
-    ax.use_sticky_edges = False
     ax.set_xticks(x, counts.index, rotation=60, fontsize=10)
     ax.set(xlabel="Zone length (steps)", ylabel="Square root of experiments")
     ax.legend()

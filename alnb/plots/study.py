@@ -30,22 +30,21 @@ MEASURES = {"zone": "Experiments with a zone (%)", "gain": "Mean gain (accuracy 
 
 def plot_zone_rates(study: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Each method's share of experiments with a zone, beside the paper's."""
-    ax, names = axes(ax, (6, 4)), methods(study)
+    ax, names, ticks = axes(ax, (6, 4)), methods(study), []
     for x, method in enumerate(names):
         rows = method_rows(study, method)
         value, low, high = rates.rate(rows, rows.zone > 0)
         ax.bar(x, value, 0.62, color=colour(method))
         ax.vlines(x, low, high, color=INK, lw=1.5)
-        top = (x, np.fmax(value, high))
-        ax.annotate(f"{value:.1%}", top, (0, 4), textcoords="offset points", ha="center")
+        ticks.append(f"{label(method)}\n{value:.1%}")
     if reported := [method for method in names if method in paper.GAIN_RATES]:
         at = [names.index(method) + 0.2 for method in reported]
         shares = [paper.GAIN_RATES[method] for method in reported]
         ax.plot(at, shares, "D", color=INK, mfc="white", ms=8, mew=1.5, label="The paper")
         ax.legend(loc="upper right", handletextpad=0.1)
-    ax.set_xticks(range(len(names)), map(label, names))
+    ax.set_xticks(range(len(names)), ticks)
     ax.set(ylabel="Experiments with a zone", ylim=(0, ax.get_ylim()[1] * 1.1))
-    ax.yaxis.set(major_formatter=PercentFormatter(1), major_locator=MaxNLocator(6, steps=[1, 2, 5]))
+    ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     return ax
 
 
@@ -144,19 +143,20 @@ def plot_map(
         for method in methods(study)
         if method != "placebo"
     }
-    top = max(max(grid.abs().max(axis=None) for grid in grids.values()), 0.1)
+    # A few extreme squares would otherwise wash out the colour of all the rest.
+    top = max(np.nanquantile(pd.concat(grids).abs(), 0.97), 1)
     height, width = next(iter(grids.values())).shape
     size = (max(6.5, 3.4 + 0.6 * width), len(grids) * max(2.4, 1.3 + 0.28 * height))
     figure, panels = plt.subplots(len(grids), figsize=size, squeeze=False)
-    look = {"cmap": "Greens", "vmin": 0, "fmt": ".0f"}
+    look, ends = {"cmap": "Greens", "vmin": 0, "fmt": ".0f"}, "max"
     if measure == "gain":
-        look = {"cmap": "PRGn", "vmin": -top, "fmt": "z.1f"}
+        look, ends = {"cmap": "PRGn", "vmin": -top, "fmt": "z.1f"}, "both"
     for ax, (method, grid) in zip(panels.flat, grids.items(), strict=True):
         sns.heatmap(grid, ax=ax, vmax=top, annot=True, annot_kws={"size": 10}, cbar=False, **look)
         _name_ticks(ax, grid)
         ax.set_title(label(method), color=colour(method), fontweight="bold")
     bar = panels[0, 0].collections[0]
-    figure.colorbar(bar, ax=panels, label=MEASURES[measure], shrink=0.6, aspect=30)
+    figure.colorbar(bar, ax=panels, label=MEASURES[measure], shrink=0.6, aspect=30, extend=ends)
     return figure
 
 
@@ -189,6 +189,6 @@ def _name_ticks(ax: Axes, grid: pd.DataFrame) -> None:
         keys = index.to_frame().to_numpy(dtype=object)
         names = [gap.join(label(str(level)) for level in key) for key in keys]
         axis.set_ticks(np.arange(len(keys)) + 0.5, names, rotation=0, fontsize=10)
-        axis.set_label_text(" and ".join(FACTOR_NAMES[name] for name in index.names))
+        axis.set_label_text(" / ".join(FACTOR_NAMES[name] for name in index.names))
         for at in np.flatnonzero(keys[1:, 0] != keys[:-1, 0]):
             rule(int(at) + 1, color="white", lw=4)
