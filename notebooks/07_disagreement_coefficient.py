@@ -65,8 +65,8 @@ threshold, interval = thresholds.check(threshold), intervals.check(interval)
 # | Learner | Sees | Decides |
 # |---|---|---|
 # | **Passive** | random points, each with its label | nothing |
-# | **Active, by selective sampling** | one unlabelled point at a time | buy this label now, or never |
-# | **Active, pool-based** | all the unlabelled points at once | which label to buy next |
+# | **Active: selective sampling** | one point at a time | to buy its label now, or never |
+# | **Active: pool-based** | all the unlabelled points at once | which label to buy next |
 #
 # Let us race them on the simplest class. A *threshold* $h_z$ labels $x \in [0, 1]$ as 1 when
 # $x \ge z$. Whatever labels we hold, $z$ lies in the gap between the highest 0 and the lowest 1.
@@ -401,7 +401,7 @@ show(
 skewed = theory.FiniteClass(needles, weights=0.5 ** np.arange(10))
 show(
     plots.plot_disagreement(skewed, 0, 0.1),
-    "The same needles under weights that halve from point to point. Grey rows are outside the ball.",
+    "The same needles, with weights that halve at each point. Grey rows are outside the ball.",
     save_as="07_finite_class",
 )
 

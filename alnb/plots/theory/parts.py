@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Wedge
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from alnb.plots.style import BLUE, CLASS_COLOURS, GREY, INK, VERMILION
 from alnb.theory.base import Array
@@ -66,7 +66,7 @@ class Zoom:
         names, between = [], " " if len(self.region) == 1 else "\n"
         for start, stop in self.region:
             digits = min(16, 1 - math.floor(math.log10(stop - start)))
-            names.append(f"{start:.{digits}f}{between}to {stop:.{digits}f}")
+            names.append(f"x from {start:.{digits}f}{between}to {stop:.{digits}f}")
         ax.set_xticks(self._places[::2] + 0.5, names)
         ax.tick_params(axis="x", length=0)
         ax.set_xlim(-0.03, self._places[-1] + 0.03)
@@ -117,5 +117,5 @@ def draw_matrix(
     ax.plot(np.flatnonzero(disputed), np.full(disputed.sum(), top), "v", color=DISPUTED)
     ax.set(xlabel="Point", ylabel="Hypothesis")
     ax.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, top - 0.04 * rows))
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_locator(MaxNLocator(integer=True))
+    ax.set_xticks(range(0, columns, math.ceil(columns / 11)))
+    ax.set_yticks(range(0, rows, math.ceil(rows / 11)))
