@@ -224,7 +224,7 @@ plots.ball_explorer(intervals, interval, radius)
 # Do the formulas survive brute force? We cut the line into 100 cells and list every threshold and
 # every interval on them.
 
-# %%
+# %% tags=["no-slide"]
 cells, cuts = (np.arange(100) + 0.5) / 100, np.arange(101) / 100
 every_threshold = cells >= cuts[:, None]
 every_interval = np.array([(a < cells) & (cells < b) for a in cuts for b in cuts if a <= b])
@@ -322,7 +322,7 @@ plots.ball_explorer(theory.Separators(10), np.ones(10), radius)
 # *witness* is still in the ball. It uses no formula from above, so the normal case also checks
 # ours.
 
-# %%
+# %% tags=["no-slide"]
 small, dimensions = 0.02, [2, 3, 5, 10, 20, 40]
 shapes = ["normal", "cube", "laplace", "exponential"]
 rows = [
@@ -333,7 +333,7 @@ rows = [
 ]
 estimates = pd.DataFrame(rows, columns=["shape", "root", "ratio"])
 
-# %%
+# %% tags=["no-slide"]
 every_d = np.arange(2, 41)
 spheres = [(theory.Separators(d), np.ones(d)) for d in every_d]
 theta = np.array([C.disagreement_coefficient(w) for C, w in spheres])

@@ -235,7 +235,7 @@ show(ax, "The first round of the run above, where Δ = 1.", save_as="08_proof")
 # $\mathrm{Beta}(2, k-1)$ variable.
 
 
-# %%
+# %% tags=["no-slide"]
 def repeat(C, target, epsilon, times, **settings):
     return [theory.cal(C, target, epsilon, delta, rng, **settings) for _ in range(times)]
 
@@ -261,7 +261,7 @@ say(f"""Halving is the near-worst case: {np.sum(shrink > 0.5)} of the {len(shrin
     we count the runs in which *any* round failed to halve Δ, for several classes. The last row is a
     control with too small a k.""")
 
-# %%
+# %% tags=["no-slide"]
 needles = theory.FiniteClass(np.vstack([np.zeros(20), np.eye(20)]))
 trials = {
     "Thresholds": (thresholds, threshold, None),
@@ -297,7 +297,7 @@ say(f"""With the theorem's k, at most {worst:.1f}% of {repeats} runs had a faile
 # has $\Delta \le \varepsilon$. We get it for free: CAL with $k = 1$ skips only labels that change
 # nothing, so the points it *draws* are exactly the labels that this rival *buys*.
 
-# %%
+# %% tags=["no-slide"]
 accuracies = 10.0 ** -np.arange(1, 10)
 rows = [
     (name, 1 / accuracy, r.n_labels, r.n_unlabelled)
@@ -359,7 +359,7 @@ say(f"""CAL looks at {(means.draws["theorem"] / means.draws["single"]).median():
 # nothing. We fix $k$ instead, and let the problem decide how many rounds it takes. First, intervals
 # of shrinking width $w$, for which $\Theta = 1/w$.
 
-# %%
+# %% tags=["no-slide"]
 widths = [0.2, 0.1, 0.03, 0.01, 0.003, 0.001]
 narrow = {w: repeat(intervals, (0.4, 0.4 + w), 1e-6, few, k=10) for w in widths}
 rows = [

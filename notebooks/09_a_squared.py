@@ -329,7 +329,7 @@ say(f"""With the minimum over V, the target survives in {over_v} of {repeats} ru
 # $8\Theta\nu > 1$ and the loop never starts (for thresholds, $\nu > 1/16$). The last row is a
 # control, whose final sample is cut to ten labels.
 
-# %%
+# %% tags=["no-slide"]
 codes = np.arange(32)
 conjunctions = theory.FiniteClass((codes & codes[:, None]) == codes[:, None])
 trials = {
@@ -344,7 +344,7 @@ trials = {
 }
 
 
-# %%
+# %% tags=["no-slide"]
 def judge(C, target, kind, settings):
     runs = [theory.a_squared(C, target, kind, 1e-3, delta, rng, **settings) for _ in range(repeats)]
     rounds = [[step for step in r.history if step.cut is not None] for r in runs]
@@ -391,7 +391,7 @@ show(
 # %% tags=["widget", "nbval-skip"]
 plots.a_squared_explorer(threshold, noise, epsilon, delta, seed, bound)
 
-# %%
+# %% tags=["no-slide"]
 rates = [0, 0.001, 0.003, 0.01, 0.03, 0.05, 0.1, 0.2]
 accuracies = [1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3]
 
@@ -450,7 +450,7 @@ def needed(V, kind, accuracy, guess):
     return theory.labels_needed(succeeds, delta, 3 * repeats // 2, guess)
 
 
-# %%
+# %% tags=["no-slide"]
 nu, targets = 0.01, [1e-3, 1e-4, 1e-5]
 kinds = {
     "Uniform flips": lambda accuracy: nu,
