@@ -92,12 +92,12 @@ def test_jobs_and_sharding_change_nothing_and_a_rerun_mends_only_the_damage(stud
     cut.write_bytes(cut.read_bytes()[:-100])
     again = sweep(study, out)
     assert "is damaged; recomputing it" in again.stderr
-    assert "Simulated 1 experiments; 3 were done" in again.stdout
+    assert "1 simulated, 3 done already" in again.stdout
     assert [path for path, time in results(out).items() if time != before[path]] == [cut]
     assert_complete(study, out)
     pd.testing.assert_frame_equal(load_study(out), load_study(tmp_path / "plain"), check_exact=True)
 
-    assert "Simulated 0 experiments; 4 were done" in sweep(study, out).stdout
+    assert "0 simulated, 4 done already" in sweep(study, out).stdout
     assert len(list((out / "notebooks").iterdir())) == 4
 
 

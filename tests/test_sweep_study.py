@@ -1,13 +1,15 @@
 """Study files, grids and plans: all that a sweep does before it starts a kernel."""
 
 import random
+import re
 import subprocess
 import sys
 from collections import Counter
 from itertools import product
+from pathlib import Path
 
 import pytest
-from sweep_support import write_study
+from sweep_support import SMALL, write_study
 
 from alnb.cli import main
 from alnb.experiment import run_cell
@@ -114,6 +116,17 @@ def test_a_malformed_study_file_names_the_place_and_the_mend(tmp_path, second_li
 def test_a_file_that_is_no_study(tmp_path, text):
     with pytest.raises(ValueError, match="study.yaml (must map factors|is not plain text)"):
         read(tmp_path, text)
+
+
+def test_the_manuals_study_files_and_strategy_work(tmp_path):
+    pytest.importorskip("skactiveml", reason="needs the extra alnb[skactiveml]")
+    manual = (Path(__file__).parent.parent / "docs" / "sweeps.md").read_text(encoding="utf-8")
+    first, second = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    (tmp_path / "mine.py").write_text(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0])
+    assert len(read(tmp_path, first).cells) == 2 * 2 * 2 * 3 * 3 * 4
+    study = read(tmp_path, second)
+    picks = run_cell(study.cells[0], Protocol(methods=study.protocol.methods, **SMALL)).picks
+    assert len({tuple(order) for order in picks.values()}) == 4
 
 
 @pytest.mark.parametrize("seed", range(20))

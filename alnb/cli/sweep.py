@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
             signal.signal(number, handler)
 
     done, simulated = len(result.plan.done), len(result.plan.missing) - len(result.failures)
-    print(f"Simulated {simulated:,} experiments; {done:,} were done already. Results are in {out}")
+    print(f"Experiments in {out}: {simulated:,} simulated, {done:,} done already.")
     try:
         if done + simulated and not args.no_report:
             _report(out, study.name, result.failures)

@@ -9,9 +9,9 @@ from alnb.protocol import Cell, Protocol
 from alnb.store.folder import MANIFEST, Store
 from alnb.sweep.grid import Study, balanced
 
-SECONDS = {"logreg": 0.3, "qda": 0.3, "rf": 8.0, "svm": 1.5}
-"""Rough CPU time of a cell's own arms under the default protocol."""
-COMMITTEE_SECONDS = 1.5
+SECONDS = {"logreg": 0.6, "qda": 0.6, "rf": 8.5, "svm": 2.8}
+"""Rough CPU time of a cell's own arms under the default protocol, in two dimensions."""
+COMMITTEE_SECONDS = 2.5
 KERNEL_SECONDS = 5.0
 SHORTEST_SHARD, LONGEST_SHARD = 60.0, 240.0
 
@@ -73,8 +73,8 @@ def cost(cell: Cell, protocol: Protocol) -> float:
     """A guess at a cell's CPU seconds, with its share of the committee's and the optimum's."""
     arms = (len(protocol.methods) + 1 + protocol.n_random) / 13
     size = protocol.steps / 100 * (0.3 + 0.7 * protocol.pool_size / 500)
-    trees = 0.1 + 0.9 * protocol.n_trees / 500
-    own = SECONDS[cell.classifier] * (trees if cell.classifier == "rf" else 1)
+    forest = (0.1 + 0.9 * protocol.n_trees / 500) * (cell.dimension / 2) ** 0.5
+    own = SECONDS[cell.classifier] * (forest if cell.classifier == "rf" else 1)
     committees = sum(method.startswith("qbc") for method in protocol.methods)
     optimum = 0.02 * own * protocol.optimum_sets * protocol.optimum_train_size / 2000
     return size * (own * arms + committees * COMMITTEE_SECONDS / 4) + optimum
