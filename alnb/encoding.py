@@ -111,6 +111,10 @@ def _as_numbers(column: pd.Series) -> np.ndarray | None:
         return (pd.to_timedelta(column) / pd.Timedelta(days=1)).to_numpy(float, na_value=np.nan)
     if kind in ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"):
         return column.to_numpy(float, na_value=np.nan)
+    if kind != "categorical" and column.nunique() > MAX_CATEGORIES:  # numbers held as text
+        values = pd.to_numeric(column, errors="coerce")
+        if values.count() == column.count():
+            return values.to_numpy(float, na_value=np.nan)
     return None
 
 

@@ -9,6 +9,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from scipy import sparse, stats
 from sklearn.datasets import load_diabetes, load_iris, make_classification
 from sklearn.linear_model import LogisticRegression
@@ -19,10 +20,12 @@ from statsmodels.stats.multitest import multipletests
 
 import alnb
 from alnb import encoding
+from alnb.classifiers.forest import SlowForestWarning
 from alnb.comparison import inference, wording
 from alnb.comparison.splits import draw_split
 from alnb.comparison.trial import SPLIT, stream
 from alnb.metrics import METRICS
+from alnb.plots.comparison import plot_savings, plot_splits
 
 X, Y = make_classification(150, 4, n_redundant=0, class_sep=1.5, random_state=1)
 QUICK = {"repeats": 3, "budget": 4, "n_jobs": 1}
@@ -83,18 +86,21 @@ def test_every_kind_of_column(monkeypatch):
             "b": pd.to_timedelta(days, "D"),
             "c": pd.array([None, *range(1, 150)], dtype="Int64"),
             "d": Y == 1,
+            "d2": days.astype(str),
             "e": pd.Categorical(Y * 7),
             "f": [None if i % 3 else f"word {i}" for i in range(150)],
         }
     )
     coded = encoding.code(frame[frame.columns[::-1]])
-    assert np.array_equal(coded.numbers, np.c_[days, days, [np.nan, *days[1:]], Y], equal_nan=True)
+    assert np.array_equal(
+        coded.numbers, np.c_[days, days, [np.nan, *days[1:]], Y, days], equal_nan=True
+    )
     dense = coded.encode(slice(None), slice(1), scale=True)[0]
-    assert dense.shape == (150, 4 + 1 + 2 + encoding.MAX_CATEGORIES)
+    assert dense.shape == (150, 5 + 1 + 2 + encoding.MAX_CATEGORIES)
     monkeypatch.setattr(encoding, "MAX_DENSE_CELLS", 100)
     large = coded.encode(slice(None), slice(1), scale=True)[0]
     assert sparse.issparse(large) and np.array_equal(large.toarray(), dense)
-    assert alnb.compare(frame, Y, **QUICK).n_features == 6
+    assert alnb.compare(frame, Y, **QUICK).n_features == 7
 
 
 def test_a_pipeline_gets_the_features_as_given():
@@ -143,6 +149,16 @@ def test_better_and_worse():
     plt.close(left.figure)
 
 
+def test_the_figures_of_splits_and_savings_show_the_summarys_numbers():
+    result = alnb.compare(X, Y, "qda", repeats=6, batch_size=4, n_jobs=1)
+    row = result.summary.loc["entropy"]
+    left, right = Figure().subplots(1, 2)
+    points = plot_splits(result, "entropy", left).collections[0].get_offsets()
+    assert np.diff(points).mean() == pytest.approx(row["gain"])
+    (arrow,) = plot_savings(result, "entropy", right).texts
+    assert arrow.xyann[0] - arrow.xy[0] == pytest.approx(row["labels_saved"])
+
+
 def test_inference_against_scipy_and_statsmodels():
     rng = np.random.default_rng(0)
     random = rng.normal(0.7, 0.05, (12, 41))
@@ -166,8 +182,13 @@ def line(reached_at):
 @pytest.mark.parametrize(
     ("method", "random", "saved", "words"),
     [
-        (line(20), line(40), 18, "buys 36 labels with 18 fewer (labels saved: 18 to 18)"),
-        (line(40), line(20), -18, "with 18 more"),
+        (
+            line(20),
+            line(40),
+            18,
+            "36 labels to reach the target score; this strategy buys 18 fewer",
+        ),
+        (line(40), line(20), -18, "buys 18 more"),
         (line(80), line(40), -4, "does not reach"),
         (line(20), line(np.inf), np.nan, "no labels can be saved"),
         (line(20), line(20), 0, "not clearly better or worse"),
@@ -201,6 +222,11 @@ def test_warnings_are_counted_and_shown():
         return pool.unlabelled[:1]
 
     assert alnb.compare(X, Y, "qda", noisy, **QUICK).notes == {"UserWarning: look out": 12}
+
+
+def test_a_slow_forest_is_announced_before_any_work():
+    with pytest.raises(SlowForestWarning, match="much slower"):  # warnings are errors here
+        alnb.compare(*load_iris(return_X_y=True), "rf")
 
 
 def test_progress_bar(capsys):

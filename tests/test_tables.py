@@ -138,6 +138,7 @@ REFUSED = {
     "no cell with a value": ",,,\n,,,\n",
     "header but no rows": HEADER,
     "Did you mean 'outcomes'?": CSV.replace("outcome", "outcomes"),
+    "Did you mean 'outcom'?": "0,1,2,outcom\n1,2,3,a\n",
     "numbers, not names": BODY,
     "More than one column is named": CSV.replace("city", "outcome"),
     "has no labels": written(outcome=lambda _: ""),
@@ -188,7 +189,7 @@ def test_the_suggested_options_settle_each_doubt(read):
 @pytest.mark.parametrize(
     ("labels", "given", "expected"),
     [
-        (["1", "+1", "1.0", "-1", ""], {}, [1, 1, 1, -1]),
+        (["1", "+1", "1.0", "-1", "", "-"], {}, [1, 1, 1, -1]),
         (["None", "mild", "-", "+", "NA"], {}, ["None", "mild", "-", "+"]),
         (["NA", "EU"], {"not_missing": "NA"}, ["NA", "EU"]),
         (["a", "A", "a"], {}, ["a", "a", "a"]),
@@ -247,7 +248,7 @@ def test_libsvm(read):
     table = read(text, None, "table.LIBSVM")
     assert table.X.to_numpy().tolist() == [[0.5, 0, 2], [0, -1, 0]]
     assert table.y.tolist() == [1, -1]
-    wide = read("1 1:1 50000:2\n2 7:1\n", None, "wide.libsvm")
+    wide = read("1 1:1 50000:2\n2 7:1\n", None, "wide")
     assert sparse.issparse(wide.X) and wide.X[0, 49_999] == 2
     assert "50,000 feature columns" in repr(wide)
     with pytest.raises(ValueError, match="Line 2 is not in LIBSVM's form"):

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +102,8 @@ def run(args: argparse.Namespace) -> int:
     human = sys.stderr if args.json else sys.stdout
     if not args.json:
         print(table, end="\n\n", flush=True)
-    with contextlib.redirect_stdout(human):
+    with contextlib.redirect_stdout(human), warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(f"Note: {message}", file=sys.stderr)
         result = compare(
             table,
             classifier=args.classifier,

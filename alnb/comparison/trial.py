@@ -16,13 +16,14 @@ from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
 from alnb.classifiers import prepare
+from alnb.classifiers.forest import MAX_FEATURES, SlowForestWarning
 from alnb.comparison.splits import Split, draw_split
 from alnb.curves import Curve, check_strategy, run_arm
 from alnb.encoding import Coded
 from alnb.learners import Learner
 from alnb.metrics import check_metric, scorer
 from alnb.pool import Strategy
-from alnb.strategies import random
+from alnb.strategies import COMMITTEES, random
 
 SPLIT, MODEL, BASELINE, STRATEGY, RESAMPLING = range(5)
 
@@ -64,6 +65,18 @@ class Trial:
         check_metric(self.metric, learner)
         for strategy in self.strategies.values():
             check_strategy(strategy, learner)
+        has_committee = any(
+            strategy in COMMITTEES.values() for strategy in self.strategies.values()
+        )
+        is_wide = learner.X.ndim == 2 and learner.X.shape[1] > MAX_FEATURES
+        if (has_committee or self.classifier == "rf") and (is_wide or len(self.classes) > 2):
+            warnings.warn(
+                f"With more than two classes or {MAX_FEATURES} features, 'rf' and the committee "
+                "use scikit-learn's forest of 500 trees, which is much slower: up to a second a "
+                "step. Larger batches or fewer repeats will shorten the wait.",
+                SlowForestWarning,
+                stacklevel=3,
+            )
 
     def run(self, repeat: int) -> Outcome:
         """One split. It depends on the seed and `repeat` alone, and an arm on its name too."""

@@ -25,7 +25,7 @@ def _whole(labels: float) -> str:
 def _savings_range(row: Any) -> str:
     if np.isnan(row.labels_saved_low):
         return "too unsteady for an interval"
-    low = _whole(row.labels_saved_low) + (" or less" if row.labels_saved_low_censored else "")
+    low = _whole(row.labels_saved_low) + (" or lower" if row.labels_saved_low_censored else "")
     return f"{low} to {_whole(row.labels_saved_high)}"
 
 
@@ -43,11 +43,11 @@ def sentence(name: str, row: Any, metric: str) -> str:
     )
     if np.isnan(row.labels_saved):
         return f"{verdict} Random labelling ends no higher than it starts: no labels can be saved."
-    target = f"the score for which random labelling buys {_whole(row.random_labels)} labels"
+    cost = f"Random labelling buys {_whole(row.random_labels)} labels to reach the target score"
     if row.labels_saved_censored:
-        return f"{verdict} Within the budget it does not reach {target}."
+        return f"{verdict} {cost}; this strategy does not reach it within the budget."
     return (
-        f"{verdict} It reaches {target} with {_whole(abs(row.labels_saved))} "
+        f"{verdict} {cost}; this strategy buys {_whole(abs(row.labels_saved))} "
         f"{'fewer' if row.labels_saved > -0.5 else 'more'} (labels saved: {_savings_range(row)})."
     )
 

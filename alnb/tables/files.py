@@ -29,6 +29,12 @@ def contents(path: Path) -> bytes:
     return data
 
 
+def is_libsvm(data: bytes, suffix: str, label: str | None) -> bool:
+    """By its suffix or, as these files often have none, by its first line if no label is named."""
+    has_the_form = re.match(rb"[-+]?[\d.]+( +\d+:[-+.\deE]+)+\s", data[:100_000])
+    return suffix.lower() in LIBSVM_SUFFIXES or (label is None and bool(has_the_form))
+
+
 def is_parquet(data: bytes) -> bool:
     return data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:200])
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
@@ -62,7 +63,8 @@ def tabulate(grid: Grid, label: str | None, header: bool) -> tuple[pd.DataFrame,
     notes = [f"Passed over {counted(start, grid.place)} above the table."] if start else []
     if header:
         given = [tidy(cell) for cell in top[start]]
-        if not names_label(given, label) and _numbers_in(given) * 2 >= sum(map(bool, given)):
+        is_absent = label is not None and not get_close_matches(key(label), [*map(key, given)])
+        if is_absent and _numbers_in(given) * 2 >= sum(map(bool, given)):
             raise ValueError(
                 f"No column is named {label!r}, and {grid.place} {cells.index[start]} holds "
                 "numbers, not names. Add a header, or pass --no-header and a column's number."

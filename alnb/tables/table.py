@@ -87,7 +87,7 @@ def read_table(path: str | PathLike[str], label: str | None = None, **options: A
     chosen, path = ReadOptions(**options), Path(path).expanduser()
     label = None if label is None else str(label)
     data = files.contents(path)
-    if path.suffix.lower() in files.LIBSVM_SUFFIXES:
+    if files.is_libsvm(data, path.suffix, label):
         return _from_libsvm(data, path.name, chosen)
     presumed: str | None
     if files.is_parquet(data):
@@ -155,7 +155,9 @@ def _labels(cells: pd.Series, place: str, options: ReadOptions, notes: list[str]
             f"A label of {listed(markers)} counts as none; --not-missing makes it a class."
         )
     numerals = column.numerals.values()
-    if len(numerals) == len(column.counts) and not any(found.unit for found in numerals):
+    words = set(column.counts) - set(column.numerals)
+    is_numeric = not words or (len(numerals) > 1 and words <= {"-", "\u2013", "\u2014"})
+    if is_numeric and not any(found.unit for found in numerals):
         labels = _without_codes(column.convert(".", None, "."), options)
         return _whole_if_possible(labels.dropna())
     labels = column.as_categories().dropna()
