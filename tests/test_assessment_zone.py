@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import alnb
-from alnb.assessment.gam import SMOOTHING, gcv_scores, pygam_model
+from alnb.assessment.gam import SMOOTHING, fit_gam, gcv_scores, pygam_model
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +44,12 @@ def test_the_search_scores_each_candidate_as_pygam_does(mgcv, row):
         deviance, edf = gam.statistics_["deviance"], gam.statistics_["edof"]
         assert score == pytest.approx(100 * deviance / (100 - edf) ** 2, rel=1e-5)
         np.testing.assert_allclose(coefficient, gam.coef_, atol=1e-4)
+
+
+def test_the_search_alone_gives_the_same_band_as_pygam(mgcv):
+    _, curves, zones = mgcv
+    quick = [fit_gam(A, refit=False).z for A in curves]
+    np.testing.assert_allclose(quick, [zone.z for zone in zones], atol=1e-4)
 
 
 def test_a_narrower_band_never_shortens_the_zone(mgcv):

@@ -23,7 +23,8 @@ from tqdm import tqdm
 
 from alnb.analysis import rates, side_runs
 from alnb.assessment.area import area_gain
-from alnb.assessment.zone import band_width, comparison_values, performance_zone
+from alnb.assessment.gam import fit_gam
+from alnb.assessment.zone import band_width, comparison_values
 from alnb.checks import between, one_of
 from alnb.experiment import stream
 from alnb.store.files import read_json
@@ -73,11 +74,15 @@ def with_evidence(study: pd.DataFrame) -> pd.DataFrame:
     return study.assign(area_z=area_z(study.gain, study.p_value))
 
 
+def zone_z(A: np.ndarray) -> float:
+    """`performance_zone(A).z[0]`, sooner: there is a zone if this exceeds the band's width."""
+    return float(fit_gam(A, refit=False).z[0])
+
+
 def evidence(scores: np.ndarray, random_scores: np.ndarray) -> tuple[float, float]:
     """One run's zone_z and area_z."""
-    zone = performance_zone(comparison_values(scores, random_scores))
     area = area_gain(scores, random_scores)
-    return float(zone.z[0]), float(area_z(area.gain, area.p_value))
+    return zone_z(comparison_values(scores, random_scores)), float(area_z(area.gain, area.p_value))
 
 
 def trials_of(experiment: "Experiment") -> Iterator[tuple[str, float, float, float]]:
@@ -88,7 +93,7 @@ def trials_of(experiment: "Experiment") -> Iterator[tuple[str, float, float, flo
     for run, scores in enumerate(random):
         yield "null", 0.0, *evidence(scores, np.delete(random, run, axis=0))
     values = stream(experiment.cell.name, "shuffle").permutation(comparison_values(placebo, random))
-    yield "shuffled", 0.0, float(performance_zone(values).z[0]), np.nan
+    yield "shuffled", 0.0, zone_z(values), np.nan
     for shape, height in product(SHAPES, HEIGHTS):
         planted = plant(placebo, shape, height, experiment.protocol.test_size)
         yield shape, height, *evidence(planted, random)

@@ -44,8 +44,12 @@ class Smooth:
         )
 
 
-def fit_gam(values: np.ndarray) -> Smooth:
-    """Fit proportions of shape (steps,) against their step. Constant values fit without error."""
+def fit_gam(values: np.ndarray, refit: bool = True) -> Smooth:
+    """Fit proportions of shape (steps,) against their step. Constant values fit without error.
+
+    Without `refit`, the search's own solution stands in for pygam's final fit. They agree to
+    several decimals, and it takes a fraction of the time, which matters in simulations.
+    """
     steps = len(values)
     if steps < N_SPLINES:
         raise ValueError(
@@ -56,22 +60,25 @@ def fit_gam(values: np.ndarray) -> Smooth:
         return Smooth(logit(values), np.zeros(steps), edf=1.0, dispersion=0.0)
 
     basis, penalty = splines(steps)
-    lam, start = choose_smoothing(values)
-    if np.abs(basis @ start).max() > LARGEST_LOGIT:
+    lam, coefficients = choose_smoothing(values)
+    if np.abs(basis @ coefficients).max() > LARGEST_LOGIT:
         inside = np.clip(values, MARGIN, 1 - MARGIN)
         if not np.array_equal(inside, values):
-            return fit_gam(inside)
+            return fit_gam(inside, refit)
 
-    gam = pygam_model(lam)
-    gam.coef_ = start
-    gam.fit(np.arange(steps)[:, None], values)
+    if refit:
+        gam = pygam_model(lam)
+        gam.coef_ = coefficients
+        coefficients = gam.fit(np.arange(steps)[:, None], values).coef_
 
-    fitted = basis @ gam.coef_
+    fitted = basis @ coefficients
     mean = expit(fitted)
     variance = mean * (1 - mean)
-    edf = float(gam.statistics_["edof"])
+    information = basis.T * variance @ basis
+    inverse = np.linalg.inv(information + lam * penalty)
+    edf = float(np.trace(inverse @ information))
     dispersion = float(np.sum((values - mean) ** 2 / variance) / (steps - edf))
-    covariance = dispersion * np.linalg.inv(basis.T * variance @ basis + lam * penalty)
+    covariance = dispersion * inverse
     return Smooth(fitted, np.sqrt(np.sum(basis @ covariance * basis, axis=1)), edf, dispersion)
 
 

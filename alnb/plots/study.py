@@ -38,7 +38,7 @@ def plot_zone_rates(study: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.vlines(x, low, high, color=INK, lw=1.5)
         ticks.append(f"{label(method)}\n{value:.1%}")
     if reported := [method for method in names if method in paper.GAIN_RATES]:
-        at = [names.index(method) + 0.2 for method in reported]
+        at = [names.index(method) + 0.15 for method in reported]
         shares = [paper.GAIN_RATES[method] for method in reported]
         ax.plot(at, shares, "D", color=INK, mfc="white", ms=8, mew=1.5, label="The paper")
         ax.legend(loc="upper right", handletextpad=0.1)
@@ -59,7 +59,7 @@ def plot_zone_lengths(study: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.axvline(paper.MEDIAN_ZONE, color=INK, ls=":", lw=1.5, label="The paper's median")
     ax.set(xlabel="Budget spent", ylabel="Experiments still in their zone", xlim=(0, 1), ylim=0)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5]))
     ax.legend()
     return ax
 
@@ -75,7 +75,7 @@ def plot_leads(leads: pd.DataFrame, ax: Axes | None = None, legend: bool = True)
     ax.set(xlabel="Budget spent", ylabel="Lead over random (accuracy points)", xlim=(0, 1))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     if legend:
-        ax.legend()
+        ax.legend(ncols=2)
     return ax
 
 
@@ -86,7 +86,7 @@ def plot_leads_by(leads: pd.DataFrame, factor: str) -> Figure:
     figure, panels = plt.subplots(1, len(present), figsize=size, sharey=True, squeeze=False)
     for ax, level in zip(panels[0], present, strict=True):
         plot_leads(leads.xs(level, level=factor, drop_level=False), ax, legend=False)
-        ax.set(title=f"{FACTOR_NAMES[factor]}: {label(str(level))}", xticks=[0, 0.5, 1])
+        ax.set(title=f"{FACTOR_NAMES[factor]}: {label(str(level))}", xticks=[0, 0.4, 0.8])
         ax.label_outer()
     figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     return figure
