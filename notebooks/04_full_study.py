@@ -8,10 +8,18 @@
 
 # %% [markdown]
 # # 4. Where does active learning work, and how much?
+#
+# [One experiment](02_single_trajectory.ipynb) can say anything. The paper runs one for every
+# combination of six factors, reduces each to a [zone](03_assessment_methodology.ipynb), and counts.
+# Here we do the same, and then set each of its claims beside what we find.
+#
+# **Short answer.** SHORT04
+#
+# *Running time: about 20 seconds. The simulation is stored; `make study` repeats it.*
 
 # %%
 import alnb
-from alnb.notebook import check_parameters
+from alnb.notebook import check_parameters, say, show
 from alnb.sweep.shard import simulate_if_asked
 
 # %% [markdown]
@@ -51,6 +59,304 @@ simulate_if_asked(
     replicate=replicate,
 )
 
+# %% [markdown]
+# A shard stops there, and so never loads what the analysis needs.
+
 # %%
-table = alnb.load_study(study)
-table.groupby("method")["zone"].agg(lambda zone: (zone > 0).mean()).round(3)
+import pandas as pd
+from ipywidgets import interact
+
+from alnb.analysis import paper, rates, verdicts
+from alnb.analysis.claims import claims_table
+from alnb.analysis.leads import lead_curves, mean_lead
+from alnb.analysis.models import levels, method_rows, methods
+from alnb.analysis.prose import claims_markdown, listed, markdown
+from alnb.plots import study as plots
+from alnb.plots.style import label, use_style
+from alnb.protocol import FACTORS
+from alnb.study import load_protocol
+
+use_style()
+table, settings = alnb.load_study(study), load_protocol(study)
+leads = lead_curves(alnb.load_experiments(study))
+rows_of = {method: method_rows(table, method) for method in methods(table)}
+placebo = rows_of["placebo"]
+active = [method for method in rows_of if method != "placebo"]
+
+# %% [markdown]
+# ## The design
+#
+# This is the paper's Table 1. The tasks are our [reconstructions](01_task_generation.ipynb), since
+# its own are unpublished.
+
+# %%
+values = [", ".join(label(str(level)) for level in levels(table, name)) for name in FACTORS]
+say(markdown(pd.DataFrame({"Factor": plots.FACTOR_NAMES.values(), "Values": values})))
+
+# %%
+n_datasets = rates.cluster_codes(table).max() + 1
+setting = (
+    f"{len(placebo):,} experiments on reconstructed tasks, each with a pool of "
+    f"{settings.pool_size} and {settings.n_random} random runs"
+)
+say(f"""There are **{len(placebo):,} experiments** on {n_datasets} data sets. In each, the pool of
+    {settings.pool_size} rows is labelled {settings.batch_size} at a time by
+    {listed(map(label, active))}, and {settings.n_random} times at random. One more random run, the
+    **placebo**, is judged as if it were a method: it shows what chance alone looks like.""")
+
+# %% [markdown]
+# The classifiers of one data set share its rows and its random orders, so their results are not
+# independent. Every interval below is a 95% interval that counts data sets, not experiments, as the
+# things sampled.
+#
+# The study's table has a row for each experiment and method. Two of its columns matter most. The
+# **zone** is the paper's measure: the number of opening steps over which the method credibly
+# improves faster than random selection. The **gain** is ours: its mean lead in accuracy over the
+# whole budget. `alnb.study.data_dictionary()` describes the rest.
+
+# %%
+table[[*FACTORS, "method", "zone", "gain", "p_value"]].head(6).round(4)
+
+# %% [markdown]
+# ## How often?
+#
+# For the paper, active learning *works* in an experiment if there is a zone of any length.
+
+# %%
+works = (table.zone > 0).groupby(table.method).mean()
+zone_rates = {method: rates.rate(rows, rows.zone > 0) for method, rows in rows_of.items()}
+assert all(abs(works[method] - zone_rates[method].value) < 1e-12 for method in rows_of)
+
+# %%
+show(
+    plots.plot_headline(table, leads),
+    f"""{setting}. Left: the share with a zone, with 95% intervals. Right: accuracy minus that of
+    the experiment's random runs, averaged over experiments, with pointwise 95% bands.""",
+    save_as="04_headline",
+)
+
+# %%
+lines = []
+for method, rows in rows_of.items():
+    reported = paper.GAIN_RATES.get(method)
+    lines.append(
+        f"- **{label(method)}** has a zone in {zone_rates[method]:.1%} of experiments"
+        + (f", against the paper's {reported:.0%}. " if reported else ". ")
+        + f"Its mean gain is {rates.mean(rows, 100 * rows.gain):z.2f} accuracy points."
+    )
+say("\n".join(lines))
+
+# %% [markdown]
+# HEADLINE_NOTICE
+
+# %% [markdown]
+# ## For how long?
+
+# %%
+show(
+    plots.plot_zone_lengths(table),
+    f"""Of {setting}, the number whose zone has not yet ended. The height at the left edge is the
+    number with a zone at all.""",
+    save_as="04_zone_lengths",
+)
+
+# %%
+lengths = []
+for method in active:
+    rows = rows_of[method].query("zone > 0")
+    share = rows.zone / rows.steps
+    lengths.append((label(method), len(rows), rates.mean(rows, share), rates.median(rows, share)))
+lengths.append(("Entropy in the paper", "", paper.MEAN_ZONE, paper.MEDIAN_ZONE))
+names = ["Method", "Zones", "Mean share of the budget", "Median"]
+say(markdown(pd.DataFrame(lengths, columns=names), ".0%"))
+
+# %% [markdown]
+# The paper takes its short zones to show that gains come early. But a zone starts at the first step
+# by definition, and it has to end: all curves share their last score, so a method that improves
+# faster at first must improve more slowly later. A fairer question is where the *lead* is largest.
+
+# %%
+show(
+    plots.plot_leads_by(leads, "classifier"),
+    f"The mean lead over random selection in {setting}, by classifier, with pointwise 95% bands.",
+    save_as="04_leads_by_classifier",
+)
+
+# %%
+lines = []
+for method in active:
+    lead = mean_lead(leads, method).value
+    ahead = rows_of[method].query("gain > 0 and p_value < 0.05")
+    lines.append(
+        f"- {label(method)}'s mean lead is largest, at {100 * lead.max():.1f} points, with "
+        f"{lead.idxmax():.0%} of the budget spent. In the {len(ahead)} experiments where it is "
+        f"clearly ahead, the lead peaks on average at "
+        f"{rates.mean(ahead, ahead.peak_step / ahead.steps):.0%}."
+    )
+say("\n".join(lines))
+
+# %% [markdown]
+# LEADS_NOTICE
+
+# %% [markdown]
+# ## Where?
+#
+# First one factor at a time, averaging over the other five.
+
+# %%
+show(
+    plots.plot_margins(table, "zone"),
+    f"The share with a zone at each value of each factor, in {setting}, with 95% intervals.",
+    save_as="04_margins",
+)
+
+# %%
+spans = []
+for factor, name in plots.FACTOR_NAMES.items():
+    span = {"Factor": name}
+    for method in active:
+        share = (rows_of[method].zone > 0).groupby(rows_of[method][factor]).mean()
+        ends = (f"{share[x]:.0%} ({label(str(x))})" for x in (share.idxmin(), share.idxmax()))
+        span[f"{label(method)}: lowest and highest"] = " to ".join(ends)
+    spans.append(span)
+say(markdown(pd.DataFrame(spans)))
+
+# %% [markdown]
+# MARGINS_NOTICE
+#
+# Averages hide combinations, so here is a map over four of the factors.
+
+# %%
+map_caption = f"""{setting}. Each square averages over the factors that are not shown, and so rests
+    on few experiments: read regions, not squares."""
+show(plots.plot_map(table, "zone"), f"Where there are zones. {map_caption}", save_as="04_map")
+
+# %% [markdown]
+# MAP_NOTICE
+#
+# An empty square may mean no gain, or harm, or a gain that the test missed. The same map of the
+# gain tells them apart.
+
+# %%
+show(
+    plots.plot_map(table, "gain"),
+    f"Where each method is ahead of random selection (green) and behind (purple). {map_caption}",
+    save_as="04_gain_map",
+)
+
+# %% [markdown]
+# GAIN_MAP_NOTICE
+#
+# In a live notebook you can choose the map's axes.
+
+
+# %% tags=["widget", "nbval-skip"]
+@interact(
+    measure=["zone", "gain"],
+    down=["classifier", "input_type", "dimension"],
+    across=["n_initial", "bayes_error", "task"],
+)
+def explore(measure, down, across):
+    show(plots.plot_map(table, measure, [down], [across]), map_caption)
+
+
+# %% [markdown]
+# ## Claim by claim
+#
+# We fixed a rule, and each claim's measure, before running the study. It looks only at our 95%
+# interval.
+#
+# | The paper claims | It replicates if the interval lies | It fails if the interval lies |
+# |---|---|---|
+# | A direction | Wholly on the paper's side | Wholly on the other side |
+# | No effect | Within the rate ratios 2/3 to 3/2 | Wholly outside them |
+# | A rate or a length | Within a factor of 2 of the paper's | Wholly outside that |
+#
+# Anything else is "cannot tell". The last row, for example, is this function.
+
+
+# %%
+def verdict(estimate, claimed):
+    if claimed / 2 <= estimate.low and estimate.high <= 2 * claimed:
+        return "replicates"
+    if estimate.high < claimed / 2 or estimate.low > 2 * claimed:
+        return "fails"
+    return "cannot tell"
+
+
+assert all(verdict(x, 0.11) == verdicts.magnitude(x, 0.11) for x in zone_rates.values())
+
+# %% [markdown]
+# A **rate ratio** compares mean zone lengths, zeros included, with the other factors held equal. It
+# comes from the negative binomial regression of [notebook 5](05_nb_regression.ipynb). A claim that
+# names no method is about entropy. The [manual](../docs/analysis.md) gives the reason for each
+# measure.
+
+# %%
+claims = claims_table(table)
+say(claims_markdown(claims))
+
+# %% [markdown]
+# CLAIMS_NOTICE
+
+# %% [markdown]
+# ## Limits
+#
+# - **Our tasks are not the paper's.** Nor, perhaps, are the sizes and settings that it leaves
+#   unstated, for which [we had to choose](../docs/protocol.md). A claim that fails here does not
+#   carry over to these tasks. That does not show that it was wrong about its own.
+# - Each cell is run once. The intervals treat the differences between cells as chance too, so for
+#   this very grid they err on the wide side. They say nothing of other tasks.
+# - The verdicts are not adjusted for being many, and several rest on the same few zones.
+# - A rate of zones is only as good as the test behind it.
+#   [Notebook 10](10_power_and_placebo.ipynb) measures how much that test misses.
+
+# %% [markdown]
+# ## Summary
+
+# %%
+shares = listed(f"{label(method)} in {zone_rates[method].value:.1%}" for method in rows_of)
+lines = [f"- The paper's test finds a gain for {shares} of experiments."]
+for outcome in (verdicts.REPLICATES, verdicts.FAILS, verdicts.CANNOT_TELL):
+    texts = claims.claim[claims.verdict == outcome]
+    named = "; ".join(texts) or "None"
+    lines.append(f"- **{outcome.capitalize()}** ({len(texts)} of {len(claims)} claims): {named}.")
+say("\n".join(lines))
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** Can a method have a zone and still be behind over the whole budget? And how often is it
+# clearly ahead with no zone? Count both for the first method.
+
+# %% tags=["solution"]
+rows = rows_of[active[0]]
+zoned, clear = rows.zone > 0, (rows.gain > 0) & (rows.p_value < 0.05)
+say(f"""Of {label(active[0])}'s {zoned.sum()} experiments with a zone,
+    {(zoned & (rows.gain < 0)).sum()} have a negative gain. Of the {clear.sum()} in which it is
+    clearly ahead, {(clear & ~zoned).sum()} have no zone.""")
+
+# %% [markdown]
+# **2.** The paper's *space for AL* is the share of the final score that is still to be gained at
+# the start. Split the experiments into thirds by it. Does more room mean more zones?
+
+# %% tags=["solution"]
+thirds = pd.cut(rows.space_for_al.rank(method="first"), 3, labels=["least", "middle", "most"])
+by_room = rates.by_group(rows.assign(room=thirds), "room", rows.zone > 0, rates.rate)
+by_room.round(3)
+
+# %% [markdown] tags=["solution"]
+# Read it as an association. The room is large where the start is small or unlucky and the noise is
+# low, and any of those could be the cause.
+
+# %% [markdown]
+# **3.** The paper explains the effect of discretising by a less diverse pool. One sign of that
+# would be ties: identical rows, between which a method can only toss a coin. What share of picks do
+# ties decide, by input type and dimension?
+
+# %% tags=["solution"]
+rows.pivot_table("tie_share", "input_type", "dimension").round(2)
+
+# %% [markdown] tags=["solution"]
+# Two features of five levels make only 25 distinct rows, so nearly every pick is one of many
+# copies. With eight more features the rows are distinct again, though no more informative.

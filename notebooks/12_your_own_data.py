@@ -22,10 +22,14 @@
 #     papermill 12_your_own_data.ipynb answer.ipynb -p table survey.csv -p label outcome
 
 # %%
+from dataclasses import replace
+
 import matplotlib.pyplot as plt
 import numpy as np
+from ipywidgets import SelectionSlider, interact
 from scipy import stats
 from sklearn.datasets import load_breast_cancer, load_diabetes
+from statsmodels.datasets import anes96
 
 import alnb
 from alnb.notebook import check_parameters, say, show
@@ -35,16 +39,14 @@ from alnb.plots.style import use_style
 use_style()
 
 # %% tags=["parameters"]
-table = (
-    ""  # a CSV, TSV, Excel, Parquet or LIBSVM file; empty for scikit-learn's breast cancer table
-)
+table = ""  # a CSV, TSV, Excel, Parquet or LIBSVM file; empty for the breast cancer table
 label = ""  # its column of classes; a LIBSVM file needs none
 read_options = {}  # for an ambiguous file, such as {"sheet": "2024", "decimal": ","}
 classifier = "logreg"  # or "qda", "rf", "svm", or "module:attribute"
 strategies = ["entropy"]
 n_initial = None  # labels at the start; None for 10, or two a class if that is more
-budget = None  # labels to buy; None for 40, or the pool if it is smaller
-batch_size = 2
+budget = None  # labels to buy; None for 40 (or the pool, if smaller), "all" for the pool
+batch_size = 4
 repeats = 30
 metric = "accuracy"
 seed = 0
@@ -84,11 +86,10 @@ data
 
 # %%
 settings = {"classifier": classifier, "metric": metric, "batch_size": batch_size, "seed": seed}
+settings |= {"repeats": repeats, "progress": bool(table)}
 settings["n_initial"] = "auto" if n_initial is None else n_initial
-settings["budget"] = "auto" if budget is None else budget
-result = alnb.compare(
-    data, strategies=strategies, repeats=repeats, progress=bool(table), **settings
-)
+settings["budget"] = {None: "auto", "all": None}.get(budget, budget)
+result = alnb.compare(data, strategies=strategies, **settings)
 if report:
     result.write_report(report)
 result
@@ -138,8 +139,9 @@ say(f"""The strategy won {(gains > 1e-9).sum()} of the {repeats} splits and lost
 of {gains.mean():+.3f}. Any one of these points could have been somebody's whole experiment.""")
 
 # %% [markdown]
-# The points tend to lie along the diagonal: some splits have easy test rows or a lucky start, for
-# every arm alike. Pairing cancels that, which is why a small gain can be told from none.
+# Much of the scatter is luck: easy test rows, a good start, a fortunate random order. Both arms
+# share the first two, so pairing cancels them; the third can only be averaged away. That is why a
+# verdict takes many splits, and why one pair of curves in a paper proves little.
 #
 # With several strategies there are several chances of a false alarm, so the p-values are adjusted
 # by Holm's method. The verdict is "better" or "worse" if the adjusted value is below 0.05.
@@ -163,9 +165,25 @@ show(
 say(result.verdicts[name])
 
 # %% [markdown]
-# Notice how flat a curve is where it meets the target. A small change in height then moves the
-# crossing a long way, so labels saved is far less certain than the gain. Its interval comes from
-# drawing the splits again with replacement, each with both its curves, a thousand times.
+# Notice the slope of each curve where it meets the target. If it is flat, a small change in height
+# moves the crossing a long way, so labels saved is less certain than the gain. Its interval comes
+# from drawing the splits again with replacement, each with both its curves, a thousand times.
+#
+# The saving also depends on where you stop, because the target moves with the budget. In a live
+# notebook, the slider ends the same curves earlier.
+
+
+# %% tags=["widget", "nbval-skip"]
+def stop_at(labels):
+    kept = result.n_labels <= labels
+    shorter = {"n_labels": result.n_labels[kept], "random_scores": result.random_scores[:, kept]}
+    early = replace(result, scores={name: result.scores[name][:, kept]}, **shorter)
+    show(plot_savings(early, name), f"The same curves, stopped at {labels} labelled rows.")
+
+
+stops = result.n_labels[1:].tolist()
+slider = SelectionSlider(options=stops, value=stops[len(stops) // 2], continuous_update=False)
+_ = interact(stop_at, labels=slider)
 
 # %% [markdown]
 # ## A strategy of your own, and a placebo
@@ -187,18 +205,17 @@ def surest(pool):
 # so its true gain is zero, and it should be called better or worse about one time in twenty.
 
 # %%
-few = min(repeats, 12)
-controls = alnb.compare(
-    data, strategies=[surest, "random"], repeats=few, progress=bool(table), **settings
-)
+controls = alnb.compare(data, strategies=[surest, "random"], **settings)
 show(
     plot_lead(controls),
     f"""The lead over random selection of a contrary strategy and of a placebo, with 95% intervals
-    over the first {few} splits of the experiment above.""",
+    at each point, on the same {repeats} splits as above.""",
 )
 verdict = controls.summary.verdict
 say(f"""The verdict on `surest` is **{verdict["surest"]}**, and on the placebo
-**{verdict["random"]}**. The placebo's wandering shows how large a lead can be and mean nothing.""")
+**{verdict["random"]}**. The placebo's wandering shows how large a lead can be and mean nothing.
+A band is drawn point by point, so even a placebo's may leave zero somewhere: the verdict rests on
+the whole area.""")
 
 # %% [markdown]
 # Your own model goes in the same way, as `classifier=`: any scikit-learn classifier or pipeline.
@@ -216,19 +233,20 @@ say(f"""The verdict on `surest` is **{verdict["surest"]}**, and on the placebo
 # %% [markdown]
 # ## Real tables where it does not help
 #
-# It would be a poor test that always said "better". The next two cases were picked to show the
-# other answers, and do not change with your parameters. Both come from scikit-learn's diabetes
-# table of 442 patients. One asks whether the disease advanced by more than the median in a year;
-# the other asks for the patient's sex from the remaining measurements. Unlike the tumours above,
-# these classes overlap widely.
+# It would be a poor test that always said "better". The next two tables were picked because their
+# classes overlap widely, unlike the default tumours, and they do not change with your parameters.
+# In scikit-learn's diabetes table we ask whether a patient's disease was worse than the median a
+# year later. In the American National Election Study of 1996, which statsmodels ships, we ask
+# whether a respondent has a college degree. The classifier is QDA, one of the paper's four.
 
 # %%
-diabetes = load_diabetes(as_frame=True)
+patients, progress = load_diabetes(return_X_y=True)
+voters = anes96.load_pandas().data
 hard = {
-    "Progression of diabetes": (diabetes.data, diabetes.target > diabetes.target.median()),
-    "Sex of the patient": (diabetes.data.drop(columns="sex"), diabetes.data.sex > 0),
+    "Diabetes": (patients, progress > np.median(progress)),
+    "Election survey": (voters.drop(columns=["educ", "popul"]), voters.educ >= 5),
 }
-fixed = {"classifier": "qda", "n_initial": 30, "budget": 100, "batch_size": 2, "progress": False}
+fixed = {"classifier": "qda", "n_initial": 30, "budget": 100, "batch_size": 4, "progress": False}
 answers = {title: alnb.compare(X, y, seed=0, **fixed) for title, (X, y) in hard.items()}
 
 # %%
@@ -237,15 +255,16 @@ for ax, (title, answer) in zip(panels, answers.items(), strict=True):
     plot_lead(answer, ax).set_title(title)
 show(
     figure,
-    f"The lead of entropy over random selection, with 95% intervals. {answer.method}",
+    f"""The lead of entropy over random selection with QDA: means and 95% intervals over
+    {answer.settings.repeats} splits, in batches of {answer.settings.batch_size}.""",
     save_as="12_no_help",
 )
 say("\n".join(f"- **{title}.** {answer.verdicts['entropy']}" for title, answer in answers.items()))
 
 # %% [markdown]
-# Neither band rises clear of zero for long. Where classes overlap, the rows that a model is least
-# sure of are largely those whose labels are nearest to coin tosses, and they teach little. They are
-# also not a fair sample, which can mislead a classifier like QDA that models each class's shape.
+# Neither band rises clear of zero. Where classes overlap, the rows that a model is least
+# sure of are largely those whose labels are nearest to coin tosses, and they may teach little.
+# Nor are they a fair sample, which can mislead a classifier like QDA that models a class's shape.
 # [Notebook 11](11_theory_meets_practice.ipynb) follows the effect of noise in theory, and
 # [notebook 10](10_power_and_placebo.ipynb) has more real tables.
 
@@ -289,7 +308,7 @@ The splits needed for a given precision grow with the square of that number.""")
 # %% [markdown]
 # **2.** If uncertain rows are an unfair sample, a remedy is to mix in fair ones. Write a strategy
 # that tosses a coin at each step between the most uncertain rows and random ones, and try it on
-# the progression of diabetes. Toss with `pool.rng`, so that the seed decides.
+# the diabetes table. Toss with `pool.rng`, so that the seed decides.
 
 
 # %% tags=["solution"]
@@ -299,7 +318,7 @@ def half_and_half(pool):
     return pool.top(-pool.probabilities().max(axis=1))
 
 
-alnb.compare(*hard["Progression of diabetes"], strategies=[half_and_half], seed=0, **fixed)
+alnb.compare(*hard["Diabetes"], strategies=[half_and_half], seed=0, **fixed)
 
 # %% [markdown]
 # **3.** A colleague runs 10,000 splits of a table of 60 rows, gets $p < 10^{-9}$, and concludes

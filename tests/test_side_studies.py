@@ -15,7 +15,9 @@ def test_the_subset_is_balanced():
     assert (cells.classifier == "rf").sum() == sensitivity.FOREST_DATASETS
     for factor in set(FACTORS) - {"classifier"}:
         counts = cells[cells.classifier == "qda"][factor].value_counts()
-        assert counts.tolist() == [24 // len(FACTORS[factor])] * len(FACTORS[factor])
+        assert counts.tolist() == [sensitivity.DATASETS // len(FACTORS[factor])] * len(
+            FACTORS[factor]
+        )
 
 
 @pytest.mark.parametrize("reading", sensitivity.READINGS.values(), ids=sensitivity.READINGS)

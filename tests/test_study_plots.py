@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 from planted_study import planted_study
 
-from alnb.analysis.models import primary_model
-from alnb.plots.regression import plot_effects, plot_rootogram
+from alnb.analysis.hurdle import fit_hurdle
+from alnb.analysis.models import fit_factors, primary_model
+from alnb.plots.regression import plot_effects, plot_rootogram, plot_rootograms
 from alnb.plots.study import plot_map, plot_margins, plot_zone_lengths, plot_zone_rates
 
 
@@ -49,3 +50,11 @@ def test_effects_stand_beside_table_2(study):
 def test_rootogram_bars_hang_from_the_expected_counts(study):
     ax = plot_rootogram(pd.DataFrame({"observed": [16, 1], "expected": [9.0, 4.0]}, ["0", "1+"]))
     assert [(bar.get_y(), bar.get_height()) for bar in ax.patches] == [(-1, 4), (1, 1)]
+
+
+def test_rootograms_hold_every_experiment_and_a_bin_for_impossible_zones(study):
+    rows = study.query("method == 'entropy'")
+    models = {"NB": primary_model(study, "entropy"), "Hurdle": fit_factors(fit_hurdle, rows)}
+    for ax in plot_rootograms(models, 100, "entropy").axes:
+        assert sum(bar.get_height() ** 2 for bar in ax.patches) == pytest.approx(1152)
+        assert ax.get_xticklabels()[-1].get_text() == "101+"

@@ -1,10 +1,11 @@
 """Three questions that the paper raises and its Table 2 does not answer.
 
-Each function takes one method's rows of a study and a fitter, such as `fit_negative_binomial`, or
+Each question takes one method's rows of a study and a fitter, such as `fit_negative_binomial`, or
 `fit_linear` with the response "gain". Estimates are on the fitter's link scale.
 """
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,18 @@ import pandas as pd
 from alnb.analysis.design import CannotFit
 from alnb.analysis.fit import Fit
 from alnb.analysis.models import fit_factors, levels
+from alnb.analysis.prose import markdown
 from alnb.analysis.rates import Estimate
+from alnb.analysis.regression import fit_linear, fit_logistic, fit_negative_binomial
 
 Fitter = Callable[..., Fit]
+Question = Callable[[Fitter, pd.DataFrame, str], dict[str, Estimate]]
+
+RESPONSES: dict[str, tuple[Fitter, str]] = {
+    "Zone length (rate ratio)": (fit_negative_binomial, "zone"),
+    "Any zone (odds ratio)": (fit_logistic, "I(zone > 0)"),
+    "Gain (points)": (fit_linear, "I(100 * gain)"),
+}
 
 
 def with_inferred_factors(fitter: Fitter, rows: pd.DataFrame, response: str = "zone") -> Fit:
@@ -54,3 +64,53 @@ def at_equal_bayes_error(fitter: Fitter, rows: pd.DataFrame, response: str = "zo
         raise CannotFit("Allowing for the Bayes error needs two or more values of bayes_error.")
     terms = ["effective_bayes_error", "I(effective_bayes_error ** 2)"][: nominal - 1]
     return fit_factors(fitter, rows, response, add=terms, without=["bayes_error"])
+
+
+def mismatch_effects(fitter: Fitter, rows: pd.DataFrame, response: str) -> dict[str, Estimate]:
+    """What goes with five points more of each inferred factor."""
+    fit = with_inferred_factors(fitter, rows, response)
+    return {
+        "5 points more mismatch": fit.contrast("mismatch", 0.05, 0),
+        "5 points more space for AL": fit.contrast("space_for_al", 0.05, 0),
+    }
+
+
+def interaction_effect(fitter: Fitter, rows: pd.DataFrame, response: str) -> dict[str, Estimate]:
+    """`dimension_by_initial_size`, under its name."""
+    estimate = dimension_by_initial_size(fitter, rows, response)
+    return {"High against low dimension, for each doubling of the start": estimate}
+
+
+def input_type_effects(fitter: Fitter, rows: pd.DataFrame, response: str) -> dict[str, Estimate]:
+    """Each input type against mixed input, without and with allowing for the noise it adds."""
+    fits = {
+        "as designed": fit_factors(fitter, rows, response),
+        "at equal noise": at_equal_bayes_error(fitter, rows, response),
+    }
+    return {
+        f"{level.capitalize()} against mixed, {name}": fit.contrast("input_type", level, "mixed")
+        for level in ("continuous", "discretised")
+        for name, fit in fits.items()
+    }
+
+
+def three_ways(rows: pd.DataFrame, *questions: Question) -> str:
+    """Put each question to each of `RESPONSES`; the answers are a table in Markdown.
+
+    Beneath it stands the reason for any answer that these rows cannot give.
+    """
+    answers: dict[str, dict[str, Estimate]] = {name: {} for name in RESPONSES}
+    reasons = []
+    for question, (name, (fitter, response)) in product(questions, RESPONSES.items()):
+        try:
+            found = question(fitter, rows, response)
+        except CannotFit as reason:
+            reasons.append(f"> **This sweep cannot give every answer.** {reason}")
+            continue
+        answers[name] |= {k: x if fitter is fit_linear else x.exp() for k, x in found.items()}
+    effects = dict.fromkeys(effect for found in answers.values() for effect in found)
+    table = pd.DataFrame(
+        [(x, *(found.get(x, Estimate()) for found in answers.values())) for x in effects],
+        columns=["Effect (95% interval)", *RESPONSES],
+    )
+    return "\n\n".join([markdown(table, "z.2f")] * bool(effects) + list(dict.fromkeys(reasons)))

@@ -25,9 +25,10 @@ from alnb.store.folder import Store
 from alnb.study import load_study, publish
 from alnb.sweep.grid import balanced, grid
 
-DATASETS = 24
-FOREST_DATASETS = 6
-"""The forest costs several times as much as the rest together, so it runs on the first few."""
+DATASETS = 12
+FOREST_DATASETS = 4
+"""The forest costs several times as much as the rest together, and most in ten dimensions. It
+runs on the first few two-dimensional data sets: by default one of each task."""
 
 ROW_KEY = [*(field.name for field in fields(Cell)), "method"]
 
@@ -68,11 +69,15 @@ READINGS = {
 @cache
 def subset(datasets: int = DATASETS, forest_datasets: int = FOREST_DATASETS) -> tuple[Cell, ...]:
     """The cells of some of Table 1's data sets, spread evenly over the factors' values."""
-    chosen = islice(balanced(sorted({cell.dataset for cell in grid({})})), datasets)
+    chosen = [
+        dict(zip(DATASET_COLUMNS, dataset, strict=True))
+        for dataset in islice(balanced(sorted({cell.dataset for cell in grid({})})), datasets)
+    ]
+    with_forest = [factors for factors in chosen if factors["dimension"] == 2][:forest_datasets]
     return tuple(
-        Cell(classifier=classifier, **dict(zip(DATASET_COLUMNS, dataset, strict=True)))
-        for (rank, dataset), classifier in product(enumerate(chosen), FACTORS["classifier"])
-        if classifier != "rf" or rank < forest_datasets
+        Cell(classifier=classifier, **factors)
+        for factors, classifier in product(chosen, FACTORS["classifier"])
+        if classifier != "rf" or factors in with_forest
     )
 
 
@@ -107,15 +112,18 @@ def load_readings(path: str | Path | None = None) -> dict[str, pd.DataFrame]:
     }
 
 
-def with_fewer_random_runs(experiments: Sequence[Experiment], runs: int) -> pd.DataFrame:
-    """The tidy table that these experiments give against their first few random runs."""
-    return pd.DataFrame(
-        asdict(one.cell)
-        | {"method": method}
-        | assess(one.n_labels, scores, one.random_scores[:runs])
+def reassessed_readings(
+    study: pd.DataFrame, experiments: Sequence[Experiment], runs: int = 5
+) -> dict[str, pd.DataFrame]:
+    """The readings that need no simulation: fewer random runs on the subset, a one-sided band."""
+    cells = set(subset())
+    fewer = pd.DataFrame(
+        asdict(one.cell) | {"method": name} | assess(one.n_labels, curve, one.random_scores[:runs])
         for one in experiments
-        for method, scores in one.scores.items()
+        if one.cell in cells
+        for name, curve in one.scores.items()
     )
+    return {f"{runs} random runs": fewer, "One-sided band": study.assign(zone=study.zone_one_sided)}
 
 
 def paired_changes(baseline: pd.DataFrame, readings: dict[str, pd.DataFrame]) -> pd.DataFrame:

@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from alnb.analysis import paper
 from alnb.analysis.design import CannotFit
+from alnb.analysis.diagnostics import expected_counts
 from alnb.analysis.fit import Fit
+from alnb.analysis.hurdle import Hurdle
 from alnb.analysis.models import effects
 from alnb.analysis.verdicts import NEGLIGIBLE_RATIOS
 from alnb.plots.study import FACTOR_NAMES
@@ -32,6 +36,28 @@ def plot_rootogram(counts: pd.DataFrame, method: str = "entropy", ax: Axes | Non
     ax.set(xlabel="Zone length (steps)", ylabel="Square root of experiments")
     ax.legend()
     return ax
+
+
+def plot_rootograms(models: Mapping[str, Fit | Hurdle], steps: int, method: str) -> Figure:
+    """A rootogram for each named model: zeros, tenths of the budget, and impossible lengths."""
+    edges = np.unique(np.r_[0, 1 + np.linspace(0, steps, 11).astype(int)])
+    size = (1 + 3.5 * len(models), 4.4)
+    figure, panels = plt.subplots(1, len(models), figsize=size, sharey=True, squeeze=False)
+    for ax, (name, model) in zip(panels.flat, models.items(), strict=True):
+        plot_rootogram(expected_counts(model, edges), method, ax).set_title(name)
+        ax.label_outer()
+    return figure
+
+
+def plot_hurdles(hurdles: Mapping[str, Hurdle]) -> Figure:
+    """`plot_effects` for both parts of each method's hurdle model."""
+    figure, (left, right) = plt.subplots(1, 2, figsize=(11.5, 6.3))
+    plot_effects({m: x.works for m, x in hurdles.items()}, "Odds ratio of a zone", ax=left)
+    plot_effects({m: x.lasts for m, x in hurdles.items()}, "Ratio of its length", ax=right)
+    names = [[text.get_text() for text in ax.get_yticklabels()] for ax in (left, right)]
+    if names[0] == names[1]:  # they differ if one part had to set a level aside
+        right.tick_params(labelleft=False)
+    return figure
 
 
 def plot_effects(

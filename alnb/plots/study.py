@@ -103,23 +103,22 @@ def plot_headline(study: pd.DataFrame, leads: pd.DataFrame) -> Figure:
 def plot_margins(study: pd.DataFrame, measure: str = "zone") -> Figure:
     """A measure ("zone" or "gain") at each level of each factor, averaged over the others."""
     figure, panels = plt.subplots(2, 3, figsize=(10.5, 6), sharey=True)
-    names = methods(study)
-    statistic = rates.rate if measure == "zone" else rates.mean
     for ax, factor in zip(panels.flat, FACTORS, strict=True):
-        present = levels(study, factor)
-        for shift, method in enumerate(names):
-            rows = method_rows(study, method)
-            found = rates.by_group(rows, factor, _values(rows, measure), statistic)
-            found = 100 * found.reindex(present)
-            x = np.arange(len(present)) + (shift - (len(names) - 1) / 2) * 0.5 / len(names)
-            ax.vlines(x, found.low, found.high, color=colour(method))
-            ax.plot(x, found.value, "o", color=colour(method), label=label(method))
-        ax.axhline(0, color=GREY, lw=1)
-        ax.set_xticks(range(len(present)), [label(str(level)) for level in present])
-        ax.set(xlabel=FACTOR_NAMES[factor], xlim=(-0.5, len(present) - 0.5))
+        _margin(ax, study, factor, measure)
     figure.supylabel(MEASURES[measure], fontsize=12)
     figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
     return figure
+
+
+def plot_margin(
+    study: pd.DataFrame, factor: str, measure: str = "zone", ax: Axes | None = None
+) -> Axes:
+    """One panel of `plot_margins`."""
+    ax = axes(ax)
+    _margin(ax, study, one_of("factor", factor, FACTORS), measure)
+    ax.set_ylabel(MEASURES[measure])
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=5)
+    return ax
 
 
 def plot_map(
@@ -173,9 +172,24 @@ def plot_paired_gains(pairs: pd.DataFrame, first: str, second: str) -> Figure:
         ax.axhline(0, color=GREY, lw=1)
         ax.axvline(0, color=GREY, lw=1)
         ax.set(title=label(classifier), xlim=reach, ylim=reach, aspect=1)
-        ax.set(xlabel=f"{label(second)}'s gain (points)", ylabel=f"{label(first)}'s gain (points)")
+        ax.set(xlabel=f"{label(second)}: gain (points)", ylabel=f"{label(first)}: gain (points)")
         ax.label_outer()
     return figure
+
+
+def _margin(ax: Axes, study: pd.DataFrame, factor: str, measure: str) -> None:
+    names, present = methods(study), levels(study, factor)
+    statistic = rates.rate if measure == "zone" else rates.mean
+    for shift, method in enumerate(names):
+        rows = method_rows(study, method)
+        found = 100 * rates.by_group(rows, factor, _values(rows, measure), statistic)
+        found = found.reindex(present)
+        x = np.arange(len(present)) + (shift - (len(names) - 1) / 2) * 0.5 / len(names)
+        ax.vlines(x, found.low, found.high, color=colour(method))
+        ax.plot(x, found.value, "o", color=colour(method), label=label(method))
+    ax.axhline(0, color=GREY, lw=1)
+    ax.set_xticks(range(len(present)), [label(str(level)) for level in present])
+    ax.set(xlabel=FACTOR_NAMES[factor], xlim=(-0.5, len(present) - 0.5))
 
 
 def _values(rows: pd.DataFrame, measure: str) -> pd.Series:
