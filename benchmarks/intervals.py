@@ -14,21 +14,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from alnb.analysis import likelihood
 from alnb.analysis.design import build_design
+from alnb.analysis.diagnostics import with_sandwich_errors
 from alnb.analysis.regression import fit_negative_binomial
 from alnb.protocol import FACTORS
 
 FORMULA = "zone ~ task + input_type + C(dimension) + classifier + C(n_initial) + C(bayes_error)"
-
-
-def sandwich_errors(fit) -> np.ndarray:
-    """The usual clustered errors, for comparison with the jackknife's."""
-    design, beta = fit.design, fit.params.to_numpy()
-    family = likelihood.negative_binomial
-    scores, information = likelihood.derivatives(family, design.y, design.X, beta, fit.theta)
-    totals = pd.DataFrame(scores).groupby(design.clusters).sum().to_numpy()
-    return np.linalg.norm(np.linalg.solve(information.sum(axis=0), totals.T), axis=1)[: len(beta)]
 
 
 def measure(share: float, simulations: int) -> dict[str, float]:
@@ -43,7 +34,7 @@ def measure(share: float, simulations: int) -> dict[str, float]:
         works = rng.random(len(table)) < chance * rng.gamma(4, 1 / 4, clusters)[design.clusters]
         table["zone"] = works * (1 + rng.negative_binomial(3, 3 / 22, len(table)))
         fit = fit_negative_binomial(FORMULA, table)
-        errors = np.array([fit.table.se, sandwich_errors(fit)])
+        errors = np.array([fit.table.se, with_sandwich_errors(fit).table.se])
         inside = np.abs(fit.params.to_numpy() - truth) < stats.t.ppf(0.975, clusters - 1) * errors
         covered.append(inside[:, 1:].mean(axis=1))
     jackknife, sandwich = np.mean(covered, axis=0)

@@ -13,7 +13,11 @@
 # combination of six factors, reduces each to a [zone](03_assessment_methodology.ipynb), and counts.
 # Here we do the same, and then set each of its claims beside what we find.
 #
-# **Short answer.** SHORT04
+# **Short answer.** The paper's broad picture replicates: its test finds entropy better in few
+# experiments, and not for long. QBC does worse than reported, and on average no better than random
+# selection. Entropy's gains gather in two places: where a rigid classifier meets a task of the
+# wrong shape, and under the random forest. Zones are too rare to settle the paper's claims about
+# single factors.
 #
 # *Running time: about 20 seconds. The simulation is stored; `make study` repeats it.*
 
@@ -60,7 +64,8 @@ simulate_if_asked(
 )
 
 # %% [markdown]
-# A shard stops there, and so never loads what the analysis needs.
+# A shard stops there, and so never loads what the analysis needs. From here on, every number follows
+# the study that you open. The remarks on what to notice describe the published one.
 
 # %%
 import pandas as pd
@@ -68,7 +73,7 @@ from ipywidgets import interact
 
 from alnb.analysis import paper, rates, verdicts
 from alnb.analysis.claims import claims_table
-from alnb.analysis.leads import lead_curves, mean_lead
+from alnb.analysis.leads import lead_curves
 from alnb.analysis.models import levels, method_rows, methods
 from alnb.analysis.prose import claims_markdown, listed, markdown
 from alnb.plots import study as plots
@@ -147,7 +152,10 @@ for method, rows in rows_of.items():
 say("\n".join(lines))
 
 # %% [markdown]
-# HEADLINE_NOTICE
+# On the left, entropy stands well clear of the placebo, and QBC hardly does. On the right, notice
+# that entropy is ahead on average over nearly the whole budget, although most experiments have no
+# zone. QBC starts by falling *behind*. Every lead closes at the right edge, where all arms hold the
+# same labels.
 
 # %% [markdown]
 # ## For how long?
@@ -184,19 +192,20 @@ show(
 
 # %%
 lines = []
-for method in active:
-    lead = mean_lead(leads, method).value
-    ahead = rows_of[method].query("gain > 0 and p_value < 0.05")
+for method, rows in rows_of.items():
+    ahead = rows.query("gain > 0 and p_value < 0.05")
+    peak = rates.mean(ahead, ahead.peak_step / ahead.steps)
     lines.append(
-        f"- {label(method)}'s mean lead is largest, at {100 * lead.max():.1f} points, with "
-        f"{lead.idxmax():.0%} of the budget spent. In the {len(ahead)} experiments where it is "
-        f"clearly ahead, the lead peaks on average at "
-        f"{rates.mean(ahead, ahead.peak_step / ahead.steps):.0%}."
+        f"- {label(method)} is clearly ahead, by area, in {len(ahead)} experiments. There its lead "
+        f"peaks on average with {peak:.0%} of the budget spent."
     )
 say("\n".join(lines))
 
 # %% [markdown]
-# LEADS_NOTICE
+# "Early" is true of the typical experiment, but chance alone favours early peaks, because curves
+# wobble most when labels are few: see the placebo. And the classifiers differ. The forest's lead
+# does peak early. LogReg's and QDA's mean leads are still growing at a third of the budget, and the
+# SVM has none.
 
 # %% [markdown]
 # ## Where?
@@ -222,7 +231,9 @@ for factor, name in plots.FACTOR_NAMES.items():
 say(markdown(pd.DataFrame(spans)))
 
 # %% [markdown]
-# MARGINS_NOTICE
+# Entropy's zones are commonest on the most involved task, in two dimensions, and with little noise.
+# They are rare under the SVM. Mixed input comes first, where the paper has continuous input first.
+# QBC stays close to the placebo everywhere.
 #
 # Averages hide combinations, so here is a map over four of the factors.
 
@@ -232,7 +243,9 @@ map_caption = f"""{setting}. Each square averages over the factors that are not 
 show(plots.plot_map(table, "zone"), f"Where there are zones. {map_caption}", save_as="04_map")
 
 # %% [markdown]
-# MAP_NOTICE
+# Entropy has two homes. One is at the top left: LogReg and QDA with little noise, above all on sd8,
+# whose boundary neither can draw. The other is a single row, the forest on mixed input, and it runs
+# right across to the noisiest tasks. That row is most of why mixed input came first.
 #
 # An empty square may mean no gain, or harm, or a gain that the test missed. The same map of the
 # gain tells them apart.
@@ -245,7 +258,9 @@ show(
 )
 
 # %% [markdown]
-# GAIN_MAP_NOTICE
+# The large gains are all LogReg's and QDA's on sd8, and they vanish at the highest noise. The
+# forest gains a little almost everywhere, even in rows that have hardly a zone. The SVM's rows and
+# all of QBC's are a patchwork around zero.
 #
 # In a live notebook you can choose the map's axes.
 
@@ -297,7 +312,14 @@ claims = claims_table(table)
 say(claims_markdown(claims))
 
 # %% [markdown]
-# CLAIMS_NOTICE
+# The claims that need only a count or an average are settled, and all but one replicate. QBC's rate
+# fails because ours is far *lower*.
+#
+# The claims about factors all end in "cannot tell": a negative binomial fitted to so few zones has
+# very wide intervals. Three of the paper's four coefficients for entropy have the same sign as
+# ours. Dimension is the closest call. Its interval excludes 1, so dimension does matter here, but
+# it reaches just inside the range that counts as no effect. Notebooks [5](05_nb_regression.ipynb)
+# and [10](10_power_and_placebo.ipynb) ask the same questions with sharper tools.
 
 # %% [markdown]
 # ## Limits
@@ -346,8 +368,9 @@ by_room = rates.by_group(rows.assign(room=thirds), "room", rows.zone > 0, rates.
 by_room.round(3)
 
 # %% [markdown] tags=["solution"]
-# Read it as an association. The room is large where the start is small or unlucky and the noise is
-# low, and any of those could be the cause.
+# In the published study it is the other way round. A classifier of the wrong shape learns little
+# from random labels, so it seems to have no room. Yet chosen labels can lift it above its final
+# score ([notebook 2](02_single_trajectory.ipynb), exercise 2). The "ceiling" is not one.
 
 # %% [markdown]
 # **3.** The paper explains the effect of discretising by a less diverse pool. One sign of that

@@ -13,7 +13,10 @@
 # count on the factors, and its Table 2 is the result. We fit the same model, check that it fits,
 # and then ask three questions that the paper raises and leaves open.
 #
-# **Short answer.** SHORT05
+# **Short answer.** The paper's model is too blunt to say: with so few zones, it neither confirms
+# nor refutes Table 2. A hurdle model fits far better, and shows that the factors decide *whether*
+# there is a zone, and hardly how long it lasts. Zones are likelier with a mismatched classifier, in
+# two dimensions and with little noise.
 #
 # *Running time: about 20 seconds.*
 
@@ -55,6 +58,9 @@ setting = f"{label(method)} in {len(rows):,} experiments on reconstructed tasks"
 
 # %% [markdown]
 # ## Counts that are mostly zero
+#
+# Every number below follows the parameters. The remarks on what to notice describe entropy in the
+# published study.
 
 # %%
 zone = rows.zone
@@ -140,8 +146,8 @@ with if_possible("a simulation from the fit"):
     say(markdown(pd.DataFrame(columns | {f"In {simulations} true models": ranges}), ".2f"))
 
 # %% [markdown]
-# With counts this sparse, the deviance ratio is far below 1 even when the model is exactly right.
-# An "underdispersion" read from it is no fault of the data.
+# With counts this sparse, both statistics come out below 1 even when the model is exactly right, and
+# ours lie within their ranges. So an apparent underdispersion is no evidence against the model.
 #
 # ### Does it fit?
 #
@@ -163,7 +169,9 @@ with if_possible("the rootograms"):
     )
 
 # %% [markdown]
-# ROOT_NOTICE
+# Poisson expects far too few zeros. The negative binomial gets the zeros right, but only by
+# expecting many very short zones and some that outlast the budget. Real zones have a typical
+# length, which no single falling curve can give.
 #
 # So we do not lean on the model's own variance. All our intervals come from leaving out one data
 # set at a time, which also allows for the classifiers that share it.
@@ -182,7 +190,10 @@ with if_possible("the coefficients"):
     )
 
 # %% [markdown]
-# COEF_NOTICE
+# Notice the scale: most intervals span more than a factor of ten. Three of the paper's four
+# diamonds lie within ours, on the same side of 1 as our estimates. The fourth, for continuous
+# input, lies on the other side and just outside. Only ten dimensions and the highest noise clearly
+# shorten the zones.
 #
 # The paper counts zones out of 200 where we count out of 100. Doubling every count would move only
 # the intercept, so the other coefficients compare directly.
@@ -213,6 +224,31 @@ claims = claims_table(table).loc[[*keys, "logreg_svm", "sd7_sd8", "dimension"]]
 say(claims_markdown(claims))
 
 # %% [markdown]
+# ### How much hangs on the kind of interval?
+#
+# A good deal. The common clustered interval is the *sandwich*. We chose the jackknife before the
+# study ran, because on counts this sparse the sandwich covers
+# [planted effects](../docs/analysis.md#intervals) well under 95% of the time. Here is what it would
+# have said.
+
+# %%
+with if_possible("sandwich intervals"):
+    fit = model(fit_negative_binomial)
+    kinds = {"Jackknife": fit, "Sandwich": diagnostics.with_sandwich_errors(fit)}
+    ratios = [
+        (f"{label(str(level))} / {label(str(against))}",)
+        + tuple(x.contrast(factor, level, against).exp() for x in kinds.values())
+        for factor, level, against in [*paper.TABLE_2, ("dimension", 10, 2)]
+        if {level, against} <= set(levels(fit.design.rows, factor))
+    ]
+    say(markdown(pd.DataFrame(ratios, columns=["Rate ratio", *kinds]), ".2f"))
+
+# %% [markdown]
+# By the sandwich, LogReg's lead over the SVM and sd8's over sd7 would replicate, while "continuous
+# beats mixed" and "dimension does not matter" would fail. Take those as leanings, and see whether
+# the next model agrees.
+
+# %% [markdown]
 # ## Whether it works, and for how long
 #
 # A mean zone can be long because zones are frequent, or because they last. A **hurdle model** takes
@@ -232,7 +268,10 @@ with if_possible("a hurdle model"):
         {model(fit_negative_binomial).aic:,.0f}.""")
 
 # %% [markdown]
-# HURDLE_NOTICE
+# This is a much clearer picture. On the left nearly every factor matters, and all four leanings
+# hold: LogReg beats the SVM and sd8 beats sd7, but mixed input beats continuous, and ten dimensions
+# cut the odds to about a third. On the right almost nothing does. Once there is a zone, it lasts
+# about as long whatever the cell.
 
 # %% [markdown]
 # ## Three open questions
@@ -253,8 +292,10 @@ with if_possible("a hurdle model"):
 say(conjectures.three_ways(rows, conjectures.mismatch_effects))
 
 # %% [markdown]
-# MISMATCH_NOTICE These are associations only. We assigned the six factors, but we merely measured
-# these two, and they travel with much else about a classifier and a task.
+# The conjecture holds up: more mismatch goes with more zones and larger gains, though the zone's
+# length is again too noisy to tell. More space for AL does not. These are associations only. We
+# assigned the six factors, but we merely measured these two, and they travel with much else about a
+# classifier and a task.
 
 # %% [markdown]
 # ### Do many dimensions need many initial labels?
@@ -267,7 +308,8 @@ say(conjectures.three_ways(rows, conjectures.mismatch_effects))
 say(conjectures.three_ways(rows, conjectures.interaction_effect))
 
 # %% [markdown]
-# INTERACTION_NOTICE
+# We find no sign of it. If anything it runs the other way: a larger start makes zones likelier in
+# two dimensions more than in ten.
 
 # %% [markdown]
 # ### Is it the discretising, or the noise that it adds?
@@ -285,7 +327,9 @@ rows.pivot_table("effective_bayes_error", "input_type", "bayes_error").round(3)
 say(conjectures.three_ways(rows, conjectures.input_type_effects))
 
 # %% [markdown]
-# INPUT_NOTICE
+# Allowing for the noise changes little, so whatever the input type does, it does by another route.
+# Discretised input has fewer zones than mixed, as the paper says. But so has continuous input,
+# because of [the forest's row on the map](04_full_study.ipynb).
 
 # %% [markdown]
 # ## Limits
@@ -304,7 +348,9 @@ say(conjectures.three_ways(rows, conjectures.input_type_effects))
 say("\n".join(f"- {row.claim}: **{row.verdict}**." for row in claims.itertuples()))
 
 # %% [markdown]
-# SUMMARY05 [Notebook 6](06_qbc_comparison.ipynb) asks whether a committee changes the answer.
+# Beyond the verdicts, the hurdle model sides with the paper on the classifier, the task,
+# discretised input and mismatch, and against it on continuous input and dimension. [Notebook
+# 6](06_qbc_comparison.ipynb) asks whether a committee changes the answer.
 
 # %% [markdown]
 # ## Exercises

@@ -14,7 +14,9 @@
 # them. The paper finds that the classifier then stops mattering, and suggests that some labels are
 # simply good for everyone. We repeat its section 4.2, and test that idea directly.
 #
-# **Short answer.** SHORT06
+# **Short answer.** Yes, for the worse. On our tasks QBC has far fewer zones than entropy, and no
+# gain on average. The classifier does stop mattering, in the least welcome way: the picks help none
+# of the four. Measuring disagreement by votes does better than the paper's KL divergence.
 #
 # *Running time: about 20 seconds.*
 
@@ -99,7 +101,8 @@ pd.DataFrame(scored).T.round(3)
 # ## QBC against entropy, cell by cell
 #
 # In each experiment the two methods share the data, the initial labels and the random runs. So we
-# can compare them in pairs, which is sharper than comparing two rates.
+# can compare them in pairs, which is sharper than comparing two rates. Every number follows the
+# study that you open; the remarks on what to notice describe the published one.
 
 # %%
 with if_possible("a paired comparison"):
@@ -122,7 +125,9 @@ with if_possible("the paired gains"):
     )
 
 # %% [markdown]
-# PAIRED_NOTICE
+# Most dots sit in a cloud around zero. The long tails to the right are entropy's large gains with
+# LogReg and QDA, and QBC shares few of them: it cannot find the rows that suit a classifier it
+# never consults. Under the forest the whole cloud is shifted to the right, and not upwards.
 
 # %% [markdown]
 # ## The same regression
@@ -144,7 +149,8 @@ with if_possible("count models for QBC"):
     say("Poisson's dispersion is {}, and the negative binomial's {}.".format(*spreads))
 
 # %% [markdown]
-# ROOT06_NOTICE
+# As for entropy, Poisson fails on the zeros. But look how little there is besides the zeros. QBC
+# has barely more zones than the model has coefficients.
 
 # %%
 with if_possible("both methods' coefficients"):
@@ -157,7 +163,8 @@ with if_possible("both methods' coefficients"):
     )
 
 # %% [markdown]
-# COEF06_NOTICE
+# That shows in QBC's intervals, most of which span several powers of ten. They can neither confirm
+# the paper's order of input types nor rule it out.
 
 # %%
 with if_possible("both methods' hurdle models"):
@@ -169,7 +176,9 @@ with if_possible("both methods' hurdle models"):
     )
 
 # %% [markdown]
-# HURDLE06_NOTICE
+# The left panel is more precise, and shows one effect for QBC: high noise makes its zones rarer. On
+# the right its few zones only just determine the coefficients, so they have no intervals and should
+# not be read.
 #
 # Notebook 5's open questions, for QBC:
 
@@ -183,7 +192,8 @@ with if_possible("answers to the open questions"):
     )
 
 # %% [markdown]
-# OPEN06_NOTICE
+# Mismatch goes with larger gains here too, though less steeply than for entropy. The input type
+# makes no clear difference, with or without allowing for noise.
 
 # %% [markdown]
 # ## Does the classifier stop mattering?
@@ -202,7 +212,8 @@ with if_possible("ratios between classifiers"):
     say(markdown(pd.DataFrame(ratios, columns=names), ".2f"))
 
 # %% [markdown]
-# CLASSIFIER_NOTICE
+# Like the paper, we find no significant pair under QBC. Nor would we, if one classifier's zones
+# were ten times another's. The zone cannot answer this question.
 
 # %% [markdown]
 # ## Do QBC's picks help every classifier?
@@ -250,7 +261,9 @@ with if_possible("correlations between classifiers"):
         sets, and the placebo on {everyone["placebo"]:.0%}.""")
 
 # %% [markdown]
-# CORR_NOTICE
+# The correlations are positive, so there are such things as good and bad rows for everyone. But
+# QBC's are no larger than the placebo's. The committee finds those rows no more often than chance
+# does.
 
 # %% [markdown]
 # ## Vote entropy beside KL
@@ -280,7 +293,10 @@ with if_possible("vote entropy beside KL"):
         here.""")
 
 # %% [markdown]
-# VOTE_NOTICE
+# Most dots lie above the dashed line. A likely reason is that one member, LogReg, is of the wrong
+# shape for three of the four tasks. KL is drawn to easy rows on which it alone is wrong, as
+# [notebook 2](02_single_trajectory.ipynb) shows, while vote entropy prefers rows that split the
+# committee evenly.
 
 # %% [markdown]
 # ## Limits
@@ -298,7 +314,9 @@ keys = ["qbc_rate", "continuous_qbc", "mixed_qbc", "classifier_qbc"]
 say(claims_markdown(claims_table(table).loc[keys]))
 
 # %% [markdown]
-# SUMMARY06
+# By the gain, QBC's picks are worth the same to every classifier, and that worth is about nothing.
+# This is a finding about one committee with one measure of disagreement, on our tasks, and not
+# about committees in general.
 
 # %% [markdown]
 # ## Exercises
@@ -321,7 +339,7 @@ for p in examples.values():
     assert np.isclose(mean_kl(p), consensus - own)
 
 # %% [markdown] tags=["solution"]
-# The second: it is the doubt that each member would still have if it were right.
+# The second: it is the doubt that would remain even if we knew which member to believe.
 
 # %% [markdown]
 # **3.** Is QBC the safer method? Find each method's share of experiments with clear harm, and its

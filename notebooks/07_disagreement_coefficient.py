@@ -350,7 +350,7 @@ for place, (shape, runs) in enumerate(estimates.groupby("shape", sort=False)):
     x = ratio.mean().index + 0.07 * (place - 1.5)
     right.errorbar(x, ratio.mean(), 2 * ratio.sem(), fmt="os^D"[place], ms=5, lw=1, label=shape)
 right.set(xlabel="√d", title=f"Four distributions, at r = {small}")
-left.legend(), right.legend()
+left.legend(loc="best"), right.legend(loc="best")
 show(
     figure,
     f"""Left: the exact Θ against √d. Right: Monte Carlo estimates of Δ/r for a target along the

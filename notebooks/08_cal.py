@@ -315,7 +315,7 @@ for ax in (left, right):
     plots.plot_spread(batch, "inverse", "labels", "CAL, the theorem's k", BLUE, ax)
     plots.plot_spread(single, "inverse", "labels", "CAL, k = 1", GREEN, ax)
     ax.set(xlabel="1/ε", ylabel="Labels")
-plots.log_axis(left, "xy"), plots.log_axis(right, "x"), left.legend()
+plots.log_axis(left, "xy"), plots.log_axis(right, "x"), left.legend(loc="best")
 show(
     figure,
     f"""Labels until Δ ≤ ε on thresholds: means of {few} runs, in bands that hold the middle 80%.
@@ -344,7 +344,7 @@ ax = plots.plot_spread(batch, "inverse", "draws", "CAL: points drawn", VERMILION
 plots.plot_spread(single, "inverse", "draws", "Passive: points drawn and labelled", GREY, ax)
 plots.plot_spread(batch, "inverse", "labels", "CAL: points labelled", BLUE, ax)
 ax.set(xlabel="1/ε", ylabel="Points")
-plots.log_axis(ax, "xy"), ax.legend()
+plots.log_axis(ax, "xy"), ax.legend(loc="best")
 show(ax, f"The same runs, with the theorem's k: means of {few}, and the middle 80%.")
 
 # %%
@@ -380,7 +380,7 @@ plots.plot_spread(stalls, "theta", "labels", "In all", BLUE, right)
 plots.plot_spread(stalls, "theta", "wait", "Until the first 1", VERMILION, right)
 right.plot([5, 1000], [5, 1000], "--", color=INK, lw=1, label="1/w")
 right.set(xlabel="Θ = 1/w", ylabel="Labels")
-plots.log_axis(left, "y"), plots.log_axis(right, "xy"), right.legend()
+plots.log_axis(left, "y"), plots.log_axis(right, "xy"), right.legend(loc="best")
 left.legend(loc="upper right", frameon=True, framealpha=1)
 show(
     figure,

@@ -114,7 +114,7 @@ for (name, b), dashes in zip(theory.BOUNDS.items(), ["-.", "--", ":", "-"], stri
     ]
     ax.plot(sizes, width, dashes, label=name)
 ax.set(xlabel="Labels m", ylabel="UB − LB")
-plots.log_axis(ax, "xy"), ax.legend()
+plots.log_axis(ax, "xy"), ax.legend(loc="best")
 show(ax, f"The width of each interval for a threshold with a sample error of 2%, at δ = {delta:g}.")
 
 # %% [markdown]

@@ -136,5 +136,7 @@ def test_conjectures_name_what_a_sweep_lacks(rows):
 def test_three_ways_gives_the_answers_that_it_can_and_the_reason_for_the_rest(rows):
     rows = rows.assign(gain=rows.noise + 0.4 * rows.mismatch, zone=0)
     text = conjectures.three_ways(rows, conjectures.mismatch_effects)
-    assert "| 5 points more mismatch | not available | not available | 2.00 (2.00 to 2.00) |" in text
+    assert (
+        "| 5 points more mismatch | not available | not available | 2.00 (2.00 to 2.00) |" in text
+    )
     assert "zone is 0 in all 1152 rows" in text

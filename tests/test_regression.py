@@ -12,7 +12,13 @@ from scipy import optimize, stats
 import alnb
 from alnb.analysis import likelihood
 from alnb.analysis.design import CannotFit
-from alnb.analysis.diagnostics import deviance_ratio, dispersion, expected_counts, simulate
+from alnb.analysis.diagnostics import (
+    deviance_ratio,
+    dispersion,
+    expected_counts,
+    simulate,
+    with_sandwich_errors,
+)
 from alnb.analysis.regression import fit_linear, fit_logistic, fit_poisson
 
 
@@ -227,3 +233,11 @@ def test_an_unfinished_search_is_never_returned(counts, monkeypatch):
 def test_what_cannot_be_fitted_is_refused_with_its_cause(counts, formula, change, message):
     with pytest.raises(ValueError, match=message):
         alnb.fit_negative_binomial(formula, change(counts))
+
+
+def test_sandwich_errors_are_those_of_statsmodels(counts):
+    fit = fit_poisson(SIX_FACTORS, counts)
+    options = {"groups": fit.design.clusters, "use_correction": False}
+    model = smf.poisson(SIX_FACTORS, counts)
+    theirs = model.fit(cov_type="cluster", cov_kwds=options, disp=False).bse
+    np.testing.assert_allclose(with_sandwich_errors(fit).table.se, theirs, rtol=1e-4)

@@ -133,25 +133,25 @@ _SD7 = ("task", "sd7", "sd8")
 
 CLAIMS = {
     "entropy_rate": _share(
-        "Entropy gains in few experiments",
+        "Entropy gains as often as reported",
         paper.GAIN_RATES["entropy"],
         "Share with a zone",
         partial(_gain_rate, "entropy"),
     ),
     "qbc_rate": _share(
-        "QBC gains in few experiments",
+        "QBC gains as often as reported",
         paper.GAIN_RATES["qbc"],
         "Share with a zone",
         partial(_gain_rate, "qbc"),
     ),
     "mean_zone": _share(
-        "The mean zone is short",
+        "The mean zone is as long as reported",
         paper.MEAN_ZONE,
         "Share of the budget, where there is a zone",
         partial(_zone_length, rates.mean),
     ),
     "median_zone": _share(
-        "The median zone is short",
+        "The median zone is as long as reported",
         paper.MEDIAN_ZONE,
         "Share of the budget, where there is a zone",
         partial(_zone_length, rates.median),
@@ -173,7 +173,7 @@ CLAIMS = {
         ".3f",
     ),
     "differences_uncorrelated": Claim(
-        "Score differences are not",
+        "Score differences are not autocorrelated",
         "near 0",
         "Mean lag-1 autocorrelation",
         partial(_autocorrelation, "acf_differences"),

@@ -1,6 +1,7 @@
 """How well a count model fits: its dispersion, and the counts it expects beside those observed."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -41,6 +42,17 @@ def deviance_ratio(fit: Fit) -> float:
     y, mu, theta = fit.design.y, _means(fit), fit.theta
     rest = y - mu if math.isinf(theta) else (y + theta) * np.log((y + theta) / (mu + theta))
     return float(2 * (special.xlogy(y, y / mu) - rest).sum() / (len(y) - len(fit.params)))
+
+
+def with_sandwich_errors(fit: Fit) -> Fit:
+    """A count model with the usual clustered errors, which are too small for sparse counts."""
+    design, beta = fit.design, fit.params.to_numpy()
+    _check_counts(fit)
+    family = likelihood.negative_binomial
+    scores, information = likelihood.derivatives(family, design.y, design.X, beta, fit.theta)
+    totals = pd.DataFrame(scores).groupby(design.clusters).sum().to_numpy()
+    shifts = np.linalg.solve(information.sum(axis=0), totals.T).T
+    return replace(fit, _shifts=shifts[:, : len(beta)])
 
 
 def simulate(fit: Fit, rng: np.random.Generator) -> pd.DataFrame:
@@ -97,6 +109,10 @@ def _hurdle_counts(model: Hurdle, counts: Array) -> tuple[Array, Array]:
 
 
 def _means(fit: Fit) -> Array:
+    _check_counts(fit)
+    return np.exp(fit.linear_predictor)
+
+
+def _check_counts(fit: Fit) -> None:
     if fit.model not in ("Poisson", "negative binomial"):
         raise ValueError(f"This needs a Poisson or negative binomial fit, not a {fit.model} one.")
-    return np.exp(fit.linear_predictor)

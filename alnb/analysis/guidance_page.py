@@ -25,6 +25,12 @@ Find your classifier, input type, noise and starting size. The figures come from
 two-class tasks with a pool of 500 rows. If you have a labelled table like yours, measure instead:
 see [your own data](own-data.md).
 
+- **With a random forest, use entropy.** It is the one case that pays at every level of noise.
+- **With LogReg or QDA, use entropy if the noise is low,** and start with a fair number of random
+  labels. The large gains come where the classifier is too rigid for the task.
+- **Expect little with the SVM, or from QBC.** QBC did better on the real tables of notebook 10.
+- **Trust the direction more than the size,** which depends on the shape of your task.
+
 {how_to_read}
 
 {tables}

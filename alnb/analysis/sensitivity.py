@@ -25,10 +25,10 @@ from alnb.store.folder import Store
 from alnb.study import load_study, publish
 from alnb.sweep.grid import balanced, grid
 
-DATASETS = 12
-FOREST_DATASETS = 4
+DATASETS = 24
+FOREST_DATASETS = 8
 """The forest costs several times as much as the rest together, and most in ten dimensions. It
-runs on the first few two-dimensional data sets: by default one of each task."""
+runs on the first few two-dimensional data sets."""
 
 ROW_KEY = [*(field.name for field in fields(Cell)), "method"]
 

@@ -43,7 +43,7 @@ def plot_noise_free(
         ax.fill_between(n_labels, low, high, color=shade, alpha=0.25, linewidth=0)
         ax.plot(n_labels, median, "o-", color=shade, label=label(method))
     ax.set(xlabel="Labelled rows", ylabel="Error", yscale="log")
-    ax.legend()
+    ax.legend(loc="best")
     return ax
 
 

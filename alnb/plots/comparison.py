@@ -43,7 +43,7 @@ def plot_mean_curves(result: "Comparison", ax: Axes | None = None) -> Axes:
         _band(ax, result.n_labels, result.scores[name], look)
     metric = METRIC_NAMES[result.settings.metric]
     ax.set_ylabel(f"Test {metric}")
-    ax.legend()
+    ax.legend(loc="best")
     return ax
 
 
@@ -55,7 +55,7 @@ def plot_lead(result: "Comparison", ax: Axes | None = None, legend: bool = True)
         _band(ax, result.n_labels, result.scores[name] - result.random_scores, look)
     ax.set_ylabel(f"Lead in {METRIC_NAMES[result.settings.metric]}")
     if legend:
-        ax.legend()
+        ax.legend(loc="best")
     return ax
 
 

@@ -60,7 +60,7 @@ def plot_leads(
     for method, curve in scores.items():
         ax.plot(n_labels, 100 * (curve - mean), color=colour(method), label=label(method))
     ax.set(xlabel="Labelled rows", ylabel="Lead over random (points)")
-    ax.legend()
+    ax.legend(loc="best")
     return ax
 
 
@@ -75,7 +75,7 @@ def plot_made_up_leads(leads: Curves) -> Figure:
     for ax, what in ((left, "Lead"), (right, "Change in lead")):
         ax.axhline(0, color=GREY, linewidth=1, zorder=0)
         ax.set(xlabel="Step $i$", ylabel=f"{what} (points)")
-    left.legend()
+    left.legend(loc="best")
     return figure
 
 
@@ -141,5 +141,5 @@ def _lines_over_boxes(
     for method, line in lines.items():
         ax.plot(n_labels, line, color=colour(method), lw=width, label=label(method), zorder=3)
     ax.set_xlabel("Labelled rows")
-    ax.legend()
+    ax.legend(loc="best")
     return ax

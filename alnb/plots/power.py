@@ -137,21 +137,6 @@ def plot_worth(study: pd.DataFrame, budget: int = 100) -> Figure:
     return _with_legend(figure, panels[1])
 
 
-def plot_gain_effects(effects: Mapping[str, pd.DataFrame]) -> Figure:
-    """Each method's `models.effects` in a model of the gain."""
-    figure, ax = plt.subplots(figsize=(8.5, 6))
-    found = {}
-    for method, table in effects.items():
-        names = [
-            f"{factor.replace('_', ' ')}: {label(level)} against {label(reference)}"
-            for factor, level, reference in table.index
-        ]
-        found[method] = 100 * table.set_axis(names)
-    _intervals(ax, found, list(next(iter(found.values())).index))
-    ax.set_xlabel("Difference in gain (accuracy points)")
-    return _with_legend(figure, ax)
-
-
 def plot_sensitivity(changes: pd.DataFrame) -> Figure:
     """The change that each reading makes to each measure of `sensitivity.paired_changes`."""
     titles = {"zone": "Share with a zone", "ahead": "Share ahead by area", "gain": "Mean gain"}
@@ -170,7 +155,7 @@ def plot_real_tables(results: pd.DataFrame) -> Figure:
     """Each method's mean gain on each real table, a panel for each classifier."""
     present = levels(results, "classifier")
     figure, panels = plt.subplots(
-        1, len(present), figsize=(11, 5), sharey=True, sharex=True, squeeze=False
+        1, len(present), figsize=(11, 5), sharey=True, squeeze=False
     )
     for ax, classifier in zip(panels.flat, present, strict=True):
         rows = results[results.classifier == classifier]

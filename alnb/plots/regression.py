@@ -34,7 +34,7 @@ def plot_rootogram(counts: pd.DataFrame, method: str = "entropy", ax: Axes | Non
     ax.axhline(0, color=INK, lw=1)
     ax.set_xticks(x, counts.index, rotation=60, fontsize=10)
     ax.set(xlabel="Zone length (steps)", ylabel="Square root of experiments")
-    ax.legend()
+    ax.legend(loc="best")
     return ax
 
 

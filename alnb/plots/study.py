@@ -60,7 +60,7 @@ def plot_zone_lengths(study: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.set(xlabel="Budget spent", ylabel="Experiments still in their zone", xlim=(0, 1), ylim=0)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5]))
-    ax.legend()
+    ax.legend(loc="best")
     return ax
 
 
@@ -75,7 +75,7 @@ def plot_leads(leads: pd.DataFrame, ax: Axes | None = None, legend: bool = True)
     ax.set(xlabel="Budget spent", ylabel="Lead over random (accuracy points)", xlim=(0, 1))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     if legend:
-        ax.legend(ncols=2)
+        ax.legend(loc="best", ncols=2)
     return ax
 
 
