@@ -13,9 +13,12 @@
 # follows only if its test would see a gain that was there. Here we test the test: on a placebo,
 # where there is nothing to find, and on gains that we plant ourselves.
 #
-# **The short answer.** SHORT
+# **Short answer.** Some of each. The zone is far stricter than its 80% band suggests, and misses
+# most gains of a realistic size. A test of the area under the curve finds more at the same
+# false-alarm rate. Yet the gains themselves are modest: entropy is usually a little ahead, by under
+# one accuracy point on average, and QBC is not ahead at all.
 #
-# This notebook reads stored runs, and takes about half a minute.
+# *Running time: about 20 seconds. The long simulations are stored.*
 
 # %%
 from statistics import NormalDist
@@ -28,7 +31,7 @@ import alnb
 from alnb.analysis import guidance, guidance_page, power, rates, real_tables, sensitivity
 from alnb.analysis.claims import claims_table
 from alnb.analysis.gain_claims import gain_claims, gain_model
-from alnb.analysis.models import effects, method_rows, methods
+from alnb.analysis.models import method_rows, methods
 from alnb.analysis.prose import if_possible, listed, markdown, side
 from alnb.assessment.acf import autocorrelation
 from alnb.assessment.summary import BUDGETS
@@ -36,6 +39,7 @@ from alnb.assessment.zone import band_width
 from alnb.checks import between, one_of
 from alnb.notebook import check_parameters, say, show
 from alnb.plots import power as plots
+from alnb.plots.regression import plot_effects
 from alnb.plots.style import label, use_style
 from alnb.study import load_experiments
 
@@ -62,6 +66,9 @@ setting = (
 
 # %% [markdown]
 # ## Two tests, two questions
+#
+# Every number below follows the parameters. The remarks on what to notice describe the published
+# runs.
 #
 # The paper's **zone** asks whether a method *improves faster* than random selection over the
 # opening steps. It counts wins and losses step by step, and smooths them
@@ -109,6 +116,9 @@ say(f"""The zone fires on **{zone_alarms:.1%}** of placebos,
     advance as acceptable for an approximate test.""")
 
 # %% [markdown]
+# The zone is equally quiet in every row. The t test is right overall but not everywhere: it fires too
+# often with LogReg and too seldom with the SVM.
+#
 # ### Why the zone is so quiet
 #
 # A curve that jumps up by luck at one step tends to fall back at the next. A win is then followed
@@ -162,7 +172,11 @@ show(
 )
 
 # %% [markdown]
-# POWER_NOTICE
+# The first three leads have one area, and the area test treats them alike. The zone does not. It
+# counts the steps at which a method improves faster, so it likes a lead that builds slowly, and
+# nearly misses one that is won at once. It also needs the lead to begin at the start. In fairness,
+# it comes close to the area on a brief lead, and it alone sees a method that goes ahead and is then
+# overtaken. That is the question which it was built to ask.
 
 # %%
 paper_rate = power.zone_false_alarm_rate(trials)
@@ -196,7 +210,9 @@ show(
 )
 
 # %% [markdown]
-# EQUAL_NOTICE
+# For both methods the area finds more than the zone at every false-alarm rate, while the placebo
+# follows the line of chance. But moving right along the zone's own curve adds more than changing
+# tests does. Most of what the paper's test misses, it misses by being strict.
 
 # %%
 rows = []
@@ -262,7 +278,8 @@ show(
 )
 
 # %% [markdown]
-# WORTH_NOTICE
+# In these units entropy is worth having. The forest saves the most labels, because its curves rise
+# slowly: there, a lead of one point is a long way sideways. The zone does not show that order.
 
 # %%
 runs = method_rows(table, active[0])
@@ -288,13 +305,16 @@ say(f"For {label(active[0])}:\n\n{markdown(pd.DataFrame(by_classifier), '.0%')}"
 # %%
 with if_possible("a regression of the gain"):
     show(
-        plots.plot_gain_effects({method: effects(gain_model(table, method)) for method in active}),
+        plot_effects({m: gain_model(table, m) for m in active}, "Difference in gain (points)"),
         f"Effects on the gain in {setting}: one additive model a method, with 95% intervals.",
         save_as="10_gain_effects",
     )
 
 # %% [markdown]
-# EFFECTS_NOTICE
+# Every experiment has a gain, so these intervals are far tighter than the zone's. Entropy gains
+# most on sd8, in two dimensions, with little noise, and with any classifier but the SVM. QBC's
+# average of zero hides opposite effects: it does better on the nearly straight sd10 and in ten
+# dimensions.
 #
 # A direction replicates if its interval excludes zero on the paper's side, and fails on the other.
 # "Does not matter" replicates if the interval lies within 0.4 of the method's mean gain, which
@@ -314,6 +334,10 @@ held = {
     for verdict in ("replicates", "fails")
 }
 say(f"Judged by the gain, these survive: {held['replicates']}. These fail: {held['fails']}.")
+
+# %% [markdown]
+# Mixed input's lead over discretised only just clears zero. And since QBC's mean gain is about zero,
+# so is its allowance for "does not matter", which nothing could then meet.
 
 # %% [markdown]
 # ## Do our readings of the paper matter?
@@ -374,7 +398,10 @@ with if_possible("a check on unseen tasks"):
     )
 
 # %% [markdown]
-# GUIDE_NOTICE The same tables stand alone in [the guidance page](../docs/guidance.md).
+# Trust the advice's direction and not its figures. The runs that it rates best do have the most
+# gain and the least harm. But the size of the gain depends on the task's shape, which you do not
+# know: sd8 gives far more than promised, and the other tasks less. The same tables stand alone in
+# [the guidance page](../docs/guidance.md).
 
 # %% [markdown]
 # ## Real tables
@@ -397,7 +424,10 @@ show(
 )
 
 # %% [markdown]
-# REAL_NOTICE
+# The panels have different scales. Entropy clearly pays on the two tables whose classes are easy to
+# separate, breast cancer and digits, under nearly every classifier. On the four noisy ones it is as
+# mixed as in the simulation. The surprise is QBC, which on average does as well as entropy here,
+# and is seldom harmful. Its failure on our simulated tasks does not carry over.
 
 # %%
 totals = []
@@ -457,7 +487,9 @@ for method in active:
 say("\n".join(lines))
 
 # %% [markdown]
-# SUMMARY
+# So "active learning rarely works" is too strong, and "it usually works" would be too generous.
+# Entropy usually helps a little, and sometimes a lot. One experiment can seldom show a small gain,
+# by any test, and the paper's test is stricter than it looks.
 
 # %% [markdown]
 # ## Exercises
