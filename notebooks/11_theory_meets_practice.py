@@ -17,7 +17,7 @@
 # exponential. With any overlap of the kind studied here it is at most a constant factor, which
 # falls towards 1 as the overlap grows. At the paper's Bayes errors that ceiling is already low,
 # and uncertainty sampling stays below it. The paper's zone test misses most of the gain that is
-# there, at every level of noise.
+# there, and from the lowest of those Bayes errors upwards it sees no more than in a placebo.
 #
 # *Running time: about 15 seconds. The long simulation is stored.*
 
@@ -32,6 +32,7 @@ from scipy.special import expit, logit
 from alnb import theory
 from alnb.analysis import noise_sweep
 from alnb.analysis.ceiling import TwoGaussians
+from alnb.analysis.prose import listed
 from alnb.analysis.rates import Estimate, by_group, rate
 from alnb.notebook import check_parameters, say, show
 from alnb.plots.ceiling import (
@@ -222,15 +223,20 @@ show(
 summary = factors.assign(ceiling=[TwoGaussians(error).ceiling() for error in swept])
 summary.rename(columns={"value": "measured"}).rename_axis("Bayes error").round(2)
 
+
 # %%
+def levels(errors):
+    return listed(f"{error:g}" for error in errors)
+
+
 at_paper = "; ".join(
-    f"{Estimate(row.value, row.low, row.high):.2f} under a ceiling of {row.ceiling:.2f} at {error:g}"
-    for error, row in summary[summary.index.isin(paper_levels)].iterrows()
+    f"{Estimate(row.value, row.low, row.high):.2f} under a ceiling of {row.ceiling:.2f} at {e:g}"
+    for e, row in summary[summary.index.isin(paper_levels)].iterrows()
 )
 above, harmed = (summary.low > summary.ceiling).sum(), summary.index[summary.high < 1]
-say(f"""The measurement is clearly above the ceiling at {above} of the {len(swept)} Bayes errors.
+say(f"""The measurement is clearly above $G$ at {above} of the {len(swept)} Bayes errors.
     At the paper's levels the gain factor is {at_paper or "not in this sweep"}. Entropy is clearly
-    *worse* than random selection at {", ".join(f"{e:g}" for e in harmed) or "none of them"}.""")
+    *worse* than random selection at {levels(harmed)}.""")
 
 # %% [markdown]
 # ### Why it falls short
@@ -291,7 +297,25 @@ false_alarms = rate(placebo, placebo.zone > 0)
 real = gains.index[gains.low > 0]
 noticed = zones.index[zones.low > false_alarms.high]
 
-# DETECTION
+# %%
+unseen = real.difference(noticed)
+say(f"""Of the {len(gains)} Bayes errors, entropy is clearly ahead in exact accuracy at
+    {levels(real)}. Zones are clearly more common than the placebo's {false_alarms.value:.1%} at
+    {levels(noticed)}. So the test **no longer sees a gain that is there at {levels(unseen)}**. Even
+    at its best, it finds a zone in {zones.value.max():.0%} of experiments.""")
+
+# %%
+ahead = by_group(entropy, "bayes_error", (entropy.gain > 0) & (entropy.p_value < 0.05), rate)
+best = gains.value.max()
+say(f"""At its own best, the area test fires in {ahead.value.max():.0%}. Both have little to see:
+    the largest mean gain is {best:.2f} accuracy points, or {best / 100 * protocol.test_size:.0f} of
+    the {protocol.test_size:,} test rows.""")
+
+# %% [markdown]
+# Unlike in the full study, then, the area test is no remedy: with little noise it sees less than
+# the zone. A gain factor divides the *excess* error. With one feature, a few dozen random labels
+# already leave almost none, so a large factor is worth very little accuracy. That is the other half
+# of the gap between the two stories: the theory counts ratios, and the experiment counts points.
 
 # %% [markdown]
 # ## Limits
@@ -300,7 +324,7 @@ noticed = zones.index[zones.low > false_alarms.high]
 #   and models that do not fit. A [mismatched classifier](02_single_trajectory.ipynb) can gain far
 #   more than $G$, because chosen labels change what it converges to, not only how fast.
 # - $G$ is a long-run limit. With few labels, or almost no noise, the classes still look separable
-#   and the formula need not hold.
+#   and the formula need not hold: a measurement can stray above the dotted line.
 # - Excess errors have long tails, so the intervals at the highest noise are rough.
 # - CAL and A² ran on uniform points, and A² with labels flipped at random. For thresholds, CAL's
 #   errors do not depend on the points' distribution, and A²'s condition depends on $\nu$ alone.
@@ -334,8 +358,9 @@ say(f"""$G$ falls to 2 at a Bayes error of {brentq(lambda e: ceiling(e) - 2, 0.0
 # %% tags=["solution"]
 ones = np.random.default_rng(seed).binomial(n_labels, 0.5, size=100_000) / n_labels
 ideal = task.excess_error(intercept=logit(ones), slope=2 * task.mu).mean()
-say(f"""Against the formula for random labels it is {task.random_excess_error(n_labels) / ideal:.2f},
-    where $G$ is {task.ceiling():.2f}. Of course, knowing where to ask was the whole problem.""")
+factor = task.random_excess_error(n_labels) / ideal
+say(f"""Against the formula for random labels it is {factor:.2f}, where $G$ is {task.ceiling():.2f}.
+    Of course, knowing where to ask was the whole problem.""")
 
 # %% [markdown]
 # **3.** The paper labels its whole pool. `TwoGaussians.ceiling(share)` is the ceiling when that
