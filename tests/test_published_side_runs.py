@@ -67,7 +67,7 @@ def test_a_reading_holds_its_cells_and_replays(name):
 
 @pytest.mark.parametrize(
     ("name", "classifier"),
-    zip(real_tables.TABLES, ["logreg", "qda", "rf", "svm", "logreg", "qda"], strict=True),
+    list(zip(real_tables.TABLES, ["logreg", "qda", "rf", "svm", "logreg", "qda"], strict=True)),
 )
 def test_a_real_table_replays(name, classifier):
     curves = pd.read_parquet(data_folder() / "real_tables" / "curves.parquet")
