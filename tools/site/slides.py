@@ -38,7 +38,8 @@ def topics(page: Page) -> list[Topic]:
 def _is_plumbing(part: Tag) -> bool:
     if "input" not in part.get_attribute_list("class"):
         return False
-    return bool(PLUMBING.search(part.get_text()) or part.find_next_sibling(class_="result"))
+    code = part.select_one("pre").get_text()
+    return bool(PLUMBING.search(code) or part.find_next_sibling(class_="result"))
 
 
 def _add_prose(prose: Tag, found: list[Topic]) -> None:
