@@ -1,16 +1,19 @@
-"""What every notebook needs from Jupyter: checked parameters, computed prose, captioned figures."""
+"""What the notebooks need from Jupyter: computed prose, figures, sliders and checked parameters."""
 
 import ast
 import os
+from collections.abc import Callable
 from inspect import cleandoc
 from pathlib import Path
 from typing import Any
 
+import ipywidgets as ui
 import matplotlib.pyplot as plt
 import numpy as np
 import yaml
 from IPython.core.getipython import get_ipython
 from IPython.display import display
+from IPython.utils.capture import capture_output
 
 from alnb.checks import one_of
 
@@ -32,6 +35,36 @@ def show(drawn: Any, caption: str, save_as: str | None = None) -> None:
     display(figure)
     plt.close(figure)
     say(f"**Figure.** {cleandoc(caption)}")
+
+
+def interact(**controls: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Decorate a function that calls `show` or `say`, to rerun it whenever a control changes.
+
+    A control is a widget, or a list for a menu. `ipywidgets.interact` has the front end capture the
+    output, which under papermill can lose the kernel's reply and hang for ever. Here the kernel
+    captures it.
+    """
+    widgets = {name: ui.interactive.widget_from_abbrev(c) for name, c in controls.items()}
+
+    def decorate(draw: Callable[..., None]) -> Callable[..., None]:
+        area = ui.Output()
+
+        def redraw(_change: Any = None) -> None:
+            with capture_output(stdout=False, stderr=False) as captured:
+                draw(**{name: widget.value for name, widget in widgets.items()})
+            area.outputs = tuple(
+                {"output_type": "display_data", "data": shown.data, "metadata": shown.metadata}
+                for shown in captured.outputs
+            )
+
+        redraw()
+        for name, widget in widgets.items():
+            widget.description = widget.description or name
+            widget.observe(redraw, "value")
+        display(ui.VBox([*widgets.values(), area]))
+        return draw
+
+    return decorate
 
 
 def check_parameters() -> None:

@@ -160,7 +160,7 @@ class _Originals:
 
     def __init__(self, X: np.ndarray, features: Any) -> None:
         self.features = features
-        rows = [] if X is features else np.asarray(X, dtype=float)
+        rows: Any = [] if X is features else np.asarray(X, dtype=float)
         self.positions = {row.tobytes(): position for position, row in enumerate(rows)}
 
     def __call__(self, X: np.ndarray) -> Any:

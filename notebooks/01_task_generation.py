@@ -25,13 +25,13 @@
 # %%
 import numpy as np
 import pandas as pd
-from ipywidgets import SelectionSlider, fixed, interact
+from ipywidgets import SelectionSlider
 from scipy.stats import norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
 import alnb
-from alnb.notebook import check_parameters, say, show
+from alnb.notebook import check_parameters, interact, say, show
 from alnb.plots.style import use_style
 from alnb.plots.tasks import plot_difficulties, plot_input_types, plot_tasks
 from alnb.protocol import FACTORS
@@ -211,9 +211,8 @@ say(f"""Discretising costs the Bayes rule at most
     name=list(BOUNDARIES),
     error=SelectionSlider(options=[0.02, 0.05, 0.1, 0.2, 0.35], value=0.2, continuous_update=False),
     levels=SelectionSlider(options=[2, 3, 5, 10, 20], value=5, continuous_update=False),
-    seed=fixed(seed),
 )
-def explore(name, error, levels, seed):
+def explore(name, error, levels):
     show(plot_input_types(name, error, levels, seed=seed), f"{name} with {levels} levels.")
 
 

@@ -24,13 +24,13 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from ipywidgets import IntSlider, interact
+from ipywidgets import IntSlider
 from scipy.special import entr
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 import alnb
 from alnb.experiment import make_dataset, run_cell
-from alnb.notebook import check_parameters, say, show
+from alnb.notebook import check_parameters, interact, say, show
 from alnb.plots.curves import plot_differences, plot_leads, plot_scores
 from alnb.plots.style import label, use_style
 from alnb.plots.tasks import plot_picks

@@ -27,7 +27,7 @@ from dataclasses import replace
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from ipywidgets import FloatSlider, interact
+from ipywidgets import FloatSlider
 from scipy import stats
 
 import alnb
@@ -35,7 +35,7 @@ from alnb.assessment.acf import autocorrelation, white_noise_bound
 from alnb.assessment.area import area_gain
 from alnb.assessment.summary import assess
 from alnb.experiment import run_cell
-from alnb.notebook import check_parameters, say, show
+from alnb.notebook import check_parameters, interact, say, show
 from alnb.plots.curves import plot_acf, plot_made_up_leads, plot_scores, plot_zone
 from alnb.plots.style import label, use_style
 

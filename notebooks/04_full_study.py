@@ -23,7 +23,7 @@
 
 # %%
 import alnb
-from alnb.notebook import check_parameters, say, show
+from alnb.notebook import check_parameters, interact, say, show
 from alnb.sweep.shard import simulate_if_asked
 
 # %% [markdown]
@@ -64,12 +64,11 @@ simulate_if_asked(
 )
 
 # %% [markdown]
-# A shard stops there, and so never loads what the analysis needs. From here on, every number follows
-# the study that you open. The remarks on what to notice describe the published one.
+# A shard stops there, and so never loads what the analysis needs. From here on, every number
+# follows the study that you open. The remarks on what to notice describe the published one.
 
 # %%
 import pandas as pd
-from ipywidgets import interact
 
 from alnb.analysis import paper, rates, verdicts
 from alnb.analysis.claims import claims_table

@@ -146,8 +146,8 @@ with if_possible("a simulation from the fit"):
     say(markdown(pd.DataFrame(columns | {f"In {simulations} true models": ranges}), ".2f"))
 
 # %% [markdown]
-# With counts this sparse, both statistics come out below 1 even when the model is exactly right, and
-# ours lie within their ranges. So an apparent underdispersion is no evidence against the model.
+# With counts this sparse, both statistics come out below 1 even when the model is exactly right,
+# and ours lie within their ranges. So an apparent underdispersion is no evidence against the model.
 #
 # ### Does it fit?
 #

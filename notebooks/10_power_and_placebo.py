@@ -25,7 +25,7 @@ from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
-from ipywidgets import SelectionSlider, interact
+from ipywidgets import SelectionSlider
 
 import alnb
 from alnb.analysis import guidance, guidance_page, power, rates, real_tables, sensitivity
@@ -37,7 +37,7 @@ from alnb.assessment.acf import autocorrelation
 from alnb.assessment.summary import BUDGETS
 from alnb.assessment.zone import band_width
 from alnb.checks import between, one_of
-from alnb.notebook import check_parameters, say, show
+from alnb.notebook import check_parameters, interact, say, show
 from alnb.plots import power as plots
 from alnb.plots.regression import plot_effects
 from alnb.plots.style import label, use_style
@@ -116,8 +116,8 @@ say(f"""The zone fires on **{zone_alarms:.1%}** of placebos,
     advance as acceptable for an approximate test.""")
 
 # %% [markdown]
-# The zone is equally quiet in every row. The t test is right overall but not everywhere: it fires too
-# often with LogReg and too seldom with the SVM.
+# The zone is equally quiet in every row. The t test is right overall but not everywhere: it fires
+# too often with LogReg and too seldom with the SVM.
 #
 # ### Why the zone is so quiet
 #
@@ -336,8 +336,8 @@ held = {
 say(f"Judged by the gain, these survive: {held['replicates']}. These fail: {held['fails']}.")
 
 # %% [markdown]
-# Mixed input's lead over discretised only just clears zero. And since QBC's mean gain is about zero,
-# so is its allowance for "does not matter", which nothing could then meet.
+# Mixed input's lead over discretised only just clears zero. And since QBC's mean gain is about
+# zero, so is its allowance for "does not matter", which nothing could then meet.
 
 # %% [markdown]
 # ## Do our readings of the paper matter?
@@ -361,7 +361,19 @@ show(
 )
 
 # %% [markdown]
-# SENS_NOTICE
+# No reading clearly moves the mean gain. The count of zones is more fragile. A smaller and a larger
+# pool both raise entropy's, which suggests that the subset's default runs were unlucky: among so
+# many intervals, a few will miss zero by chance. The subset is small, and can rule out only large
+# changes. A dot without a bar means that no cell changed, not that none could.
+#
+# One reading does matter: whether the paper's 80% band is two-sided, as we took it, or one-sided.
+
+# %%
+one_sided = changes.loc["zone"].xs("One-sided band", level="reading").after
+say(f"""With a one-sided band, entropy has a zone in {one_sided["entropy"]:.1%} of experiments and
+    QBC in {one_sided["qbc"]:.1%}, close to the paper's 6%. So our verdict that QBC's rate fails to
+    replicate rests on this reading. But the placebo then has one in {one_sided["placebo"]:.1%}, so
+    most of QBC's zones would be false alarms.""")
 
 # %%
 entropy = changes.xs("entropy", level="method")

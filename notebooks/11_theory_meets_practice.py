@@ -24,7 +24,7 @@
 # %%
 import numpy as np
 import pandas as pd
-from ipywidgets import FloatLogSlider, interact
+from ipywidgets import FloatLogSlider
 from scipy import stats
 from scipy.optimize import brentq
 from scipy.special import expit, logit
@@ -34,7 +34,7 @@ from alnb.analysis import noise_sweep
 from alnb.analysis.ceiling import TwoGaussians
 from alnb.analysis.prose import listed
 from alnb.analysis.rates import Estimate, by_group, rate
-from alnb.notebook import check_parameters, say, show
+from alnb.notebook import check_parameters, interact, say, show
 from alnb.plots.ceiling import (
     plot_ceiling,
     plot_detection,

@@ -26,13 +26,13 @@ from dataclasses import replace
 
 import matplotlib.pyplot as plt
 import numpy as np
-from ipywidgets import SelectionSlider, interact
+from ipywidgets import SelectionSlider
 from scipy import stats
 from sklearn.datasets import load_breast_cancer, load_diabetes
 from statsmodels.datasets import anes96
 
 import alnb
-from alnb.notebook import check_parameters, say, show
+from alnb.notebook import check_parameters, interact, say, show
 from alnb.plots.comparison import plot_lead, plot_savings, plot_splits
 from alnb.plots.style import use_style
 
@@ -174,16 +174,18 @@ say(result.verdicts[name])
 
 
 # %% tags=["widget", "nbval-skip"]
+stops = result.n_labels[1:].tolist()
+
+
+@interact(
+    labels=SelectionSlider(options=stops, value=stops[len(stops) // 2], continuous_update=False)
+)
 def stop_at(labels):
     kept = result.n_labels <= labels
     shorter = {"n_labels": result.n_labels[kept], "random_scores": result.random_scores[:, kept]}
     early = replace(result, scores={name: result.scores[name][:, kept]}, **shorter)
     show(plot_savings(early, name), f"The same curves, stopped at {labels} labelled rows.")
 
-
-stops = result.n_labels[1:].tolist()
-slider = SelectionSlider(options=stops, value=stops[len(stops) // 2], continuous_update=False)
-_ = interact(stop_at, labels=slider)
 
 # %% [markdown]
 # ## A strategy of your own, and a placebo

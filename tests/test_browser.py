@@ -186,12 +186,12 @@ def test_the_checks_notice_an_overfull_slide_and_bad_maths(tab, site):
     assert set(tab.evaluate(BLEMISHES)) == {r"Undefined control sequence \nonsense"}
 
 
-@pytest.fixture
-def lab(tmp_path):
-    """The address of the first lecture in JupyterLab, paired as it is in a checkout."""
+@pytest.fixture(params=[LECTURES[0], "01_task_generation"])  # the two kinds of widget
+def lab(tmp_path, request):
+    """The address of a notebook in JupyterLab, paired as it is in a checkout."""
     shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    (tmp_path / "notebooks" / f"{LECTURES[0]}.ipynb").touch()  # as after `make notebooks`
+    (tmp_path / "notebooks" / f"{request.param}.ipynb").touch()  # as after `make notebooks`
     token, home = secrets.token_hex(), tmp_path / "home"
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     options = [
@@ -210,7 +210,7 @@ def lab(tmp_path):
                 assert server.poll() is None and time.monotonic() < deadline, "No JupyterLab."
                 time.sleep(0.2)
             url = json.loads((home / f"jpserver-{server.pid}.json").read_text())["url"]
-            yield f"{url}lab/tree/{LECTURES[0]}.ipynb?token={token}"
+            yield f"{url}lab/tree/{request.param}.ipynb?token={token}"
         finally:
             server.terminate()
 

@@ -111,9 +111,8 @@ def simulate(
     """Write `curves.parquet` and `results.csv` to `out`, and return the settings used."""
     keys = list(product(dict.fromkeys(tables), range(whole_number("splits", splits, 1))))
     chosen = list(dict.fromkeys(classifiers))
-    curves = pd.DataFrame(
-        [row for key in tqdm(keys, unit="split", disable=None) for row in run_split(*key, chosen)]
-    )
+    bar = tqdm(keys, unit="split", disable=None)
+    curves = pd.DataFrame([row for name, split in bar for row in run_split(name, split, chosen)])
     curves.to_parquet(out / "curves.parquet", index=False, compression="zstd")
     assess_curves(curves).to_csv(out / "results.csv", index=False, float_format="%.8g")
     options = {"splits": splits, "tables": list(tables), "classifiers": chosen}

@@ -109,7 +109,8 @@ def newton(X: np.ndarray, targets: np.ndarray, penalty: float) -> tuple[np.ndarr
 @kernel
 def _newton(columns: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
     p, n = columns.shape
-    accepted, step = np.zeros(p), np.zeros(p)
+    accepted = np.zeros(p)
+    step: np.ndarray = np.zeros(p)
     gradient, hessian = np.empty(p), np.empty((p, p))
     errors, variances, weighted = np.empty(n), np.empty(n), np.empty(n)
     least = np.inf

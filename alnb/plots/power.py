@@ -154,9 +154,7 @@ def plot_sensitivity(changes: pd.DataFrame) -> Figure:
 def plot_real_tables(results: pd.DataFrame) -> Figure:
     """Each method's mean gain on each real table, a panel for each classifier."""
     present = levels(results, "classifier")
-    figure, panels = plt.subplots(
-        1, len(present), figsize=(11, 5), sharey=True, squeeze=False
-    )
+    figure, panels = plt.subplots(1, len(present), figsize=(11, 5), sharey=True, squeeze=False)
     for ax, classifier in zip(panels.flat, present, strict=True):
         rows = results[results.classifier == classifier]
         found = {

@@ -53,7 +53,8 @@ def plot_rows(X: np.ndarray, y: np.ndarray, ax: Axes | None = None, size: float 
     for c, (shade, marker) in enumerate(zip(CLASS_COLOURS, _MARKERS, strict=True)):
         points, counts = np.unique(X[y == c, :2], axis=0, return_counts=True)
         face = "none" if (counts > 1).any() else shade
-        ax.scatter(*points.T, s=size * counts, marker=marker, facecolors=face, edgecolors=shade)
+        across, up = points.T
+        ax.scatter(across, up, s=size * counts, marker=marker, facecolors=face, edgecolors=shade)
     return _frame(ax)
 
 

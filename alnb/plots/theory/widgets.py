@@ -1,7 +1,7 @@
 """Sliders and steppers for the lecture hall.
 
 Each is a box whose last child is an image, redrawn by the function that draws the static figure.
-None uses an Output widget, which can hang a notebook that runs without a browser.
+They keep their axes between redraws, which makes them faster than `alnb.notebook.interact`.
 """
 
 import io
