@@ -92,6 +92,7 @@ def simulate(store: Store, cells: Sequence[Cell]) -> None:
             experiment = run_cell(cell, store.protocol)
         except (Exception, SystemExit) as error:  # a user's strategy may raise anything
             traceback.print_exc()
+            sys.stderr.flush()  # the next experiment may kill the kernel
             failures.append(f"{cell.name}: {type(error).__name__}: {error}")
             _note("failed", cell=cell.name, error=f"{type(error).__name__}: {error}")
             continue
