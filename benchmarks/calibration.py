@@ -21,7 +21,7 @@ def share(hits: pd.Series) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("--runs", type=int, default=1000)
     parser.add_argument("--classifier", default="qda")
     parser.add_argument("--jobs", type=int, default=-1)
     args = parser.parse_args()

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from sweep_support import SMALL, assert_same
 
@@ -152,6 +153,15 @@ def test_a_flipped_bit_is_noticed_or_harmless(store, experiments):
         else:
             assert_same(store.read(CELLS[0]), experiments[0])
     assert noticed > 50
+
+
+@pytest.mark.parametrize(
+    "change", [lambda t: t.set_column(6, "replicate", t["arm"]), lambda t: t[:1], lambda t: t[:0]]
+)
+def test_a_wrong_column_type_or_lost_rows_count_as_damage(store, change):
+    path = store.file(CELLS[0])
+    pq.write_table(change(pq.read_table(path)), path)
+    assert store.survey(CELLS[:1]) == ({}, CELLS[:1])
 
 
 def test_another_protocol_is_refused_by_its_difference(store, experiments):

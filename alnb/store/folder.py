@@ -174,7 +174,10 @@ class Store:
     def _read(self, path: Path) -> pa.Table:
         mend = "Run the sweep again to recompute it."
         table = _read_parquet(path, mend)
-        if not len(table) or not set(records.SCHEMA.names) <= set(table.column_names):
+        # The checksums cover the pages, but not the footer that describes the columns.
+        types = dict(zip(table.column_names, table.schema.types, strict=True))
+        typed = all(types.get(field.name) == field.type for field in records.SCHEMA)
+        if not typed or f"random_{self.protocol.n_random - 1}" not in table["arm"].to_pylist():
             raise DamagedResult(f"{path} is damaged (rows or columns are missing). {mend}")
         if path != self.file(Cell(*(table[name][0].as_py() for name in records.CELL_COLUMNS))):
             raise DamagedResult(
