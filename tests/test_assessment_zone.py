@@ -36,6 +36,7 @@ def test_the_length_is_read_off_the_band(mgcv):
 
 
 @pytest.mark.parametrize("row", [0, 6, 63])
+@pytest.mark.filterwarnings("ignore:Bitwise inversion:DeprecationWarning")  # as in fit_gam
 def test_the_search_scores_each_candidate_as_pygam_does(mgcv, row):
     A = mgcv[1][row]
     scores, coefficients = gcv_scores(A)

@@ -9,6 +9,7 @@ pygam supplies the spline basis, the penalty and the fit. Three things are added
 - They come from the Bayesian covariance of the coefficients, as mgcv's do.
 """
 
+import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -69,7 +70,10 @@ def fit_gam(values: np.ndarray, refit: bool = True) -> Smooth:
     if refit:
         gam = pygam_model(lam)
         gam.coef_ = coefficients
-        coefficients = gam.fit(np.arange(steps)[:, None], values).coef_
+        with warnings.catch_warnings():
+            # From Python 3.12, pygam 0.12 raises this in a statistic that we do not use (UBRE).
+            warnings.filterwarnings("ignore", "Bitwise inversion", DeprecationWarning, "pygam")
+            coefficients = gam.fit(np.arange(steps)[:, None], values).coef_
 
     fitted = basis @ coefficients
     mean = expit(fitted)
