@@ -34,6 +34,7 @@ dependencies:
   - jupyterlab>=4.2
   - distributed>=2024.8
   - nbval>=0.11
+  - numpy<2.5  # 2.5 draws other binomials from a seed, so nbval would fail on notebook 09
   - openpyxl>=3.1
   - pytest
   # alnb itself, which Binder would not otherwise install, and scikit-activeml
