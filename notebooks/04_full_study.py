@@ -312,7 +312,8 @@ say(claims_markdown(claims))
 
 # %% [markdown]
 # The claims that need only a count or an average are settled, and all but one replicate. QBC's rate
-# fails because ours is far *lower*.
+# fails because ours is far *lower*. That verdict rests on our reading of the band as two-sided:
+# [notebook 10](10_power_and_placebo.ipynb) tries the other.
 #
 # The claims about factors all end in "cannot tell": a negative binomial fitted to so few zones has
 # very wide intervals. Three of the paper's four coefficients for entropy have the same sign as
