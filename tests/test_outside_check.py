@@ -1,8 +1,9 @@
 """Results that others published: Lu et al., arXiv 2306.08954.
 
-The tables are not ours to ship, so these tests skip unless they lie in ../shared/datasets.
+The tables are not ours to ship, so these tests skip unless ALNB_PUBLIC_TABLES names their folder.
 """
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,10 @@ from sklearn.svm import SVC
 
 import alnb
 
-FOLDER = Path(__file__).resolve().parents[2] / "shared" / "datasets"
+FOLDER = os.environ.get("ALNB_PUBLIC_TABLES", "")
 MODEL = SVC(kernel="rbf", C=1, gamma="auto")
 
-pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the public tables are not here")
+pytestmark = pytest.mark.skipif(not FOLDER, reason="ALNB_PUBLIC_TABLES is not set")
 
 
 @pytest.mark.parametrize(
@@ -23,7 +24,7 @@ pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the public tables a
     [("sonar", 0, 0.78400), ("sonar", 1, 0.81399), ("heart", 0, 0.81941), ("heart", 1, 0.80285)],
 )
 def test_single_seed_areas(name, seed, published):
-    table = alnb.read_table(FOLDER / f"{name}.libsvm")
+    table = alnb.read_table(Path(FOLDER, f"{name}.libsvm"))
     X, y, rows = table.X.to_numpy(), table.y.to_numpy(), np.arange(len(table.y))
     np.random.default_rng(seed).shuffle(rows)
     train, test = np.split(rows, [int(0.6 * len(rows))])
@@ -38,6 +39,6 @@ def test_single_seed_areas(name, seed, published):
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "helps"), [("sonar", True), ("haberman", False)])
 def test_verdicts_over_100_splits(name, helps):
-    table = alnb.read_table(FOLDER / f"{name}.libsvm")
+    table = alnb.read_table(Path(FOLDER, f"{name}.libsvm"))
     result = alnb.compare(table, None, MODEL, ["margin"], n_initial=20, budget=None, repeats=100)
     assert (result.summary.loc["margin", "verdict"] == "better") == helps, repr(result)
