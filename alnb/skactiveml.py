@@ -93,6 +93,13 @@ class _Adapted:
                 batch = call_func(strategy.query, X=X, y=y, batch_size=size, **arguments | more)
             except (UserWarning, TypeError) as error:
                 raise ValueError(str(error).split(" Therefore")[0]) from error
+            except UnboundLocalError as error:
+                # Repeated rows can leave TypiClust no cluster without a label. It picks at random
+                # if that happens within a batch, and in version 1.0 fails if it does at the start.
+                if type(self.inner).__name__ != "TypiClust" or "cluster_id" not in str(error):
+                    raise
+                pool.memory.notes["TypiClust had no cluster left, so it picked at random"] += 1
+                batch = pool.rng.choice(more.get("candidates", pool.unlabelled), size, False)
         return np.ravel(batch).tolist()
 
     def _start(self, pool: Pool) -> tuple[Any, np.ndarray, dict[str, Any]]:

@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_classification
 from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -155,3 +156,12 @@ def test_in_the_study_by_import_path(classifier, tmp_path, monkeypatch):
         assert experiment.scores[method][-1] == experiment.scores["entropy"][-1]
         if classifier in ("logreg", "qda"):  # all three then rank the rows alike
             assert set(experiment.picks[method][:2]) == set(experiment.picks["entropy"][:2])
+
+
+def test_typiclust_goes_on_when_only_copies_of_labelled_rows_are_left():
+    X = np.tile(np.random.default_rng(0).normal(size=(8, 2)), (2, 1))
+    y = np.arange(16) % 2
+    with pytest.warns(ConvergenceWarning, match="distinct clusters"):
+        curve = alnb.learning_curve(X, y, X, y, range(8), MODEL, library.TypiClust(), batch_size=4)
+    assert sorted(curve.queried) == list(range(8, 16))
+    assert curve.notes == {"TypiClust had no cluster left, so it picked at random": 2}
