@@ -1,4 +1,4 @@
-# README.md has the plan.
+# docs/random-tasks.md has the plan.
 description: 320 random mixtures and the four reconstructions, under the paper's classifiers.
 task:
   - {use: random-1000..1039, bayes_error: 0.02}

@@ -1,4 +1,4 @@
-"""The learner and strategies that repair a fit or weigh its rows. See README.md."""
+"""The learner and strategies that repair a fit or weigh its rows. See docs/random-tasks.md."""
 
 import numba
 import numpy as np

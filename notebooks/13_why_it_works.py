@@ -13,7 +13,7 @@
 # supplies most of the gain. Here we draw hundreds at random, and test one explanation: that entropy
 # gains mainly by *repairing a badly fitted learner*. If so, a better passive learner should get the
 # same for nothing. The tasks, hypotheses and rules were [fixed
-# beforehand](../data/random_tasks/README.md).
+# beforehand](../docs/random-tasks.md).
 
 # %%
 import matplotlib.pyplot as plt
