@@ -104,7 +104,12 @@ def load_provenance(path: StudyPath = None) -> dict[str, Any]:
 
 
 def publish(
-    store: str | Path, out: str | Path, overwrite: bool = False, picks: bool = True, **filters: Any
+    store: str | Path,
+    out: str | Path,
+    overwrite: bool = False,
+    picks: bool = True,
+    compress: bool = False,
+    **filters: Any,
 ) -> Path:
     """Pack a study into a few small files: curves, the methods' picks, table and provenance.
 
@@ -118,6 +123,8 @@ def publish(
         Whether to replace a packed study that `out` holds already.
     picks : bool
         Whether to keep the methods' picks, which take about as much room as the curves.
+    compress : bool
+        Whether to gzip the table even if it is under 4 MB.
     **filters : the part to pack. The placebo and the random runs are always kept.
 
     Returns
@@ -126,7 +133,7 @@ def publish(
         `out`.
     """
     out = Path(out).expanduser()
-    pack(Store.open(store), out, overwrite, picks, Filters(filters))
+    pack(Store.open(store), out, overwrite, picks, compress, Filters(filters))
     return out
 
 

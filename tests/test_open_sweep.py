@@ -319,6 +319,14 @@ def test_a_large_study_is_packed_in_parts_that_open_as_one(mine, monkeypatch):
     assert len(alnb.load_study(parts)) == 24
 
 
+def test_a_compressed_table_takes_the_plain_ones_place(mine):
+    mine.sweep()
+    plain = alnb.load_study(packed := publish(mine.out, mine.folder / "packed"))
+    publish(mine.out, packed, overwrite=True, compress=True)
+    assert [path.name for path in packed.glob("results.*")] == ["results.csv.gz"]
+    pd.testing.assert_frame_equal(alnb.load_study(packed), plain)
+
+
 SIZES = ["dimension", "pool_size", "n_trees", "n_initial", "test_size", "levels", "n_random"]
 
 

@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", metavar="OUT", help="the folder to write")
     parser.add_argument("--overwrite", action="store_true", help="replace a packed study in OUT")
     parser.add_argument("--no-picks", action="store_true", help="keep curves only, to save room")
+    parser.add_argument("--compress", action="store_true", help="gzip the table, to save more")
     parser.add_argument(
         "--only",
         action="append",
@@ -31,7 +32,12 @@ def run(args: argparse.Namespace) -> int:
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"Note: {message}", file=sys.stderr)
         out = publish(
-            args.store, args.out, args.overwrite, not args.no_picks, **_filters(args.only)
+            args.store,
+            args.out,
+            args.overwrite,
+            not args.no_picks,
+            args.compress,
+            **_filters(args.only),
         )
     size = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
     count = load_provenance(out)["experiments"]

@@ -38,7 +38,9 @@ LARGEST_FILE = 4_000_000
 """Bytes. Beyond them the table is compressed, and the curves and picks are cut into parts."""
 
 
-def pack(store: Store, out: Path, overwrite: bool, picks: bool, filters: Filters) -> None:
+def pack(
+    store: Store, out: Path, overwrite: bool, picks: bool, compress: bool, filters: Filters
+) -> None:
     """Write `store` to `out`, which may be the packed store itself, to renew its table."""
     earlier = Store.open(out) if (out / MANIFEST).exists() else None
     if earlier and not earlier.packed:
@@ -60,7 +62,7 @@ def pack(store: Store, out: Path, overwrite: bool, picks: bool, filters: Filters
 
     with _draft(out) as draft:  # a full disk spares the old study
         parts = _write_curves(experiments, methods if picks else [], draft)
-        write_csv(table, draft, LARGEST_FILE)
+        write_csv(table, draft, 0 if compress else LARGEST_FILE)
         manifest = {k: store.manifest[k] for k in ("format_version", "simulation_version")}
         manifest |= {"layout": "packed", "protocol": recorded(protocol), "digests": store.digests}
         manifest |= {"key": {}, "versions": store.manifest["versions"], **parts}
