@@ -26,14 +26,15 @@ study: $(READY) ## Sweep the paper's grid three times over into results/paper
 side-studies: $(READY) ## Sweep the side studies that data/ lacks into results/, then side-results
 	$(PY) -m tools.side_results --sweep $(FROM)
 
-side-results: $(READY) ## Publish finished side sweeps; remake data/power and docs/guidance.md
+side-results: $(READY) ## Publish finished side sweeps; remake data/power
 	$(PY) -m tools.side_results $(FROM)
 
 lab: $(READY) ## Open the notebooks in JupyterLab
 	$(PY) -m jupyterlab notebooks
 
-notebooks: $(READY) ## Execute the notebooks' .py sources, and rewrite the .ipynb files and figures/
+notebooks: $(READY) ## Execute the notebooks' .py sources, and rewrite the .ipynb files, figures/ and the guidance
 	$(PY) tools/execute.py $(ONLY)
+	$(PY) -m tools.guidance
 
 site: $(READY) node_modules/.installed ## Build the pages, slides and student copies in site/
 	$(PY) -m tools.site

@@ -420,7 +420,8 @@ say(claims_markdown(by_poisson))
 #   unstated, for which [we had to choose](../docs/protocol.md). A claim that fails here does not
 #   carry over to these tasks. That does not show that it was wrong about its own.
 # - The intervals treat the differences between cells as chance too, so for this very grid they err
-#   on the wide side. They say nothing of other tasks.
+#   on the wide side. They say nothing of other tasks: [notebook 13](13_why_it_works.ipynb) puts
+#   the claims to hundreds.
 # - The verdicts are not adjusted for being many, and several rest on the same few zones.
 # - A rate of zones is only as good as the test behind it.
 #   [Notebook 10](10_power_and_placebo.ipynb) measures how much that test misses.

@@ -22,7 +22,6 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from ipywidgets import SelectionSlider
 from scipy import stats
 from scipy.optimize import isotonic_regression
@@ -33,14 +32,12 @@ from alnb.assessment.savings import labels_saved
 from alnb.assessment.summary import BUDGETS, assess
 from alnb.checks import between, one_of
 from alnb.notebook import check_parameters, interact, record, remark, say, show
-from alnb.plots.guidance import HOW_TO_READ, how_it_held, look_up_table
 from alnb.plots.panels import plot_panels
 from alnb.plots.regression import plot_effects
 from alnb.plots.style import GREEN, GREY, INK, colour, label, literal, palette, use_style
 from alnb.prose import escaped, if_possible, listed, markdown, side
 from alnb.protocol import DATASET_COLUMNS
 from alnb.replication.gain_claims import gain_claims, gain_model
-from alnb.replication.guidance import guidance, leave_one_task_out
 from alnb.resources import data_folder
 from alnb.stats import power
 from alnb.stats.estimates import Estimate, cluster_codes, mean, rate
@@ -53,8 +50,8 @@ use_style()
 study = ""  # the folder of a sweep; empty for the published study
 false_alarm_rate = 0.05  # the rate to which both tests are held when they are compared
 budget = 100  # labels bought, for the lead in accuracy: 25, 50, 100 or 250
-sensitivity_runs = ""  # folders of your own side studies; empty for the published ones
-real_table_runs = ""
+sensitivity_runs = ""  # a folder of your own side studies; empty for the published ones
+real_table_runs = ""  # the folder of a sweep of tables, to draw as well
 seed = 0
 
 # %%
@@ -737,91 +734,26 @@ for path, protocol in protocols.items():
             selection is {mean(rows, 100 * rows.gain):z.2f} points.""")
 
 # %% [markdown]
-# ## Guidance for a practitioner
+# ## Beyond four tasks
 #
-# You know your classifier, your inputs and how many labels you have, and you can guess the noise.
-# You do not know the shape of your task. What should you expect? For each method and classifier we
-# fit the gain, and the odds of harm, as a sum of effects of those three things. The same tables
-# stand alone in [the guidance page](../docs/guidance.md).
+# All of this rests on four tasks that we drew ourselves. [Notebook 13](13_why_it_works.ipynb) draws
+# hundreds at random, and says what to expect in your setting. [Notebook 14](14_real_tables.ipynb)
+# turns to real tables. Given `real_table_runs`, the next cell draws your own sweep of tables.
 
 # %%
-with if_possible("guidance"):
-    advice = guidance(table)
-    say(HOW_TO_READ)
-    for method in active:
-        say(f"**{named[method]}**\n\n{look_up_table(advice, method)}")
-
-# %% [markdown]
-# ### Does it hold on a task that it has not seen?
-
-# %%
-with if_possible("a check on unseen tasks"):
-    unseen = leave_one_task_out(table)
-    figure, panels = plt.subplots(1, 2, figsize=(10, 4.4))
-    promises = {"gain (points)": ["expected_gain", "gain"], "risk (%)": ["risk", "harm"]}
-    for ax, (name, (x, y)) in zip(panels, promises.items(), strict=True):
-        fifth = np.ceil(5 * unseen.groupby("task")[x].rank(method="first", pct=True)).rename(
-            "fifth"
-        )
-        means = 100 * unseen.groupby(["task", fifth])[[x, y]].mean()
-        sns.lineplot(means, x=x, y=y, style="task", markers=True, color=INK, lw=1, ms=9, ax=ax)
-        ax.axline((means[x].mean(),) * 2, slope=1, color=GREY, lw=3, alpha=0.5, label="As promised")
-        ax.set(xlabel=f"Promised {name}", ylabel=f"Found {name}")
-        ax.get_legend().remove()
-    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=5)
-    caption = "Each task's runs of all methods, in fifths by what the other tasks predict for them."
-    show(figure, caption, save_as="10_guidance_check")
-    say(how_it_held(unseen))
-
-# %% [markdown]
-# ## Real tables
-#
-# The paper ends by calling for real data. We run the same experiment on six tables that
-# scikit-learn and statsmodels ship, each posed as a yes-or-no question. A table is split at random
-# several times into 25 initial labels, a pool of 200 and up to 2,000 test rows.
-#
-# | Table | Question | Data from |
-# | :-- | :-- | :-- |
-# | breast_cancer | Is it benign? | Wolberg, Street and Mangasarian |
-# | digits | Is the digit odd? | Alpaydin and Kaynak |
-# | diabetes | Is progression above the median? | Efron and others |
-# | anes96 | A vote for Dole? | American National Election Studies |
-# | fair | Any time spent in affairs? | Fair |
-# | randhie | Any doctor's visit? | RAND Health Insurance Experiment |
-
-# %%
-folder = Path(real_table_runs or data_folder() / "real_tables").expanduser()
-if (folder / "store.json").exists():
-    real, rule = alnb.load_study(folder), load_protocol(folder).forest
-else:  # version 0.1.0 wrote a plain table
-    real, rule = pd.read_csv(folder / "results.csv"), "sklearn"
-    real = real.rename(columns={"table": "task", "split": "replicate"})
-
-# %%
-on_tables = {
-    (name, method, task): mean(rows, "gain", cluster="replicate")
-    for name, part in ({"All": real} | by_classifier(real)).items()
-    for method in methods(real)
-    for task, rows in part[part.method == method].groupby("task")
-}
-show(
-    plot_panels(on_tables, "Gain over random selection (accuracy points)"),
-    f"""Mean gain over {real.replicate.nunique()} splits, under `forest: {rule}`. The panels have
-    different scales. The 95% intervals cover the luck of the split, not that of the table itself.
-    The placebo shows what chance alone does.""",
-    save_as="10_real_tables",
-)
-
-# %%
-real_gains = {m: mean(x, 100 * x.gain, cluster="task") for m, x in real.groupby("method")}
-say(
-    "\n".join(
-        f"- **{escaped(label(method))}** gains {real_gains[method]:z.2f} points, with tables as "
-        "the things sampled. "
-        f"By table, {where(on_tables, 'All', method, sorted(real.task.unique()))}."
-        for method in methods(real)
-    )
-)
+if real_table_runs:
+    if ((folder := Path(real_table_runs).expanduser()) / "store.json").exists():
+        real = alnb.load_study(folder)
+    else:  # version 0.1.0 wrote a plain table
+        real = pd.read_csv(folder / "results.csv")
+        real = real.rename(columns={"table": "task", "split": "replicate"})
+    on_tables = {
+        (name, method, task): mean(rows, "gain", cluster="replicate")
+        for name, part in ({"All": real} | by_classifier(real)).items()
+        for (method, task), rows in part.groupby(["method", "task"])
+    }
+    caption = "Means over splits. The 95% intervals cover the luck of the split, not of the table."
+    show(plot_panels(on_tables, "Gain over random selection (accuracy points)"), caption)
 
 # %% [markdown]
 # ## Limits
@@ -837,7 +769,6 @@ say(
 # - Labels saved describes the mean curve. A single project can save far more, or lose.
 # - Most readings rerun a small sample of cells, with the costly forest in two dimensions only. They
 #   can show large changes, and cannot retest the effects of single factors.
-# - Six tables, each cut down to a small pool, are examples and not a sample of applications.
 #
 # Each side study is a study file for `alnb sweep`; [the manual](../docs/side-studies.md) says how
 # to remake or enlarge one.
@@ -871,7 +802,6 @@ for side_name in ("ahead", "behind"):
     results[f"area_false_alarms_{side_name}"] = every_run[side_name].mean()
 results |= {f"{test}_power_early_2_points": seen[test, "early"] for test in LOOKS}
 results |= {f"random_labels_{100 * s:.0f}": x for s, x in zip(SHARES, by_random, strict=True)}
-results |= {f"{method}_gain_real_tables": x.value for method, x in real_gains.items()}
 for (part, method), savings in profiles.items():
     if part in headline:
         end = "" if part == "All tasks" else f"_{part.lower().replace(' ', '_')}"

@@ -14,8 +14,12 @@
 # gains mainly by *repairing a badly fitted learner*. If so, a better passive learner should get the
 # same for nothing. The tasks, hypotheses and rules were [fixed
 # beforehand](../docs/random-tasks.md).
+#
+# *Running time: about 40 seconds. The long simulations are stored.*
 
 # %%
+from functools import partial
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -28,9 +32,9 @@ import alnb
 from alnb.checks import between, one_of
 from alnb.classifiers.committee import committee_probabilities
 from alnb.experiment import make_dataset
-from alnb.notebook import check_parameters, record, say, show
+from alnb.notebook import check_parameters, record, remark, say, show
 from alnb.plots.panels import plot_panels
-from alnb.plots.style import CLASS_COLOURS, GREEN, GREY, INK, colour, label, use_style
+from alnb.plots.style import CLASS_COLOURS, GREEN, GREY, INK, SKY, colour, label, use_style
 from alnb.prose import listed, markdown, side
 from alnb.replication import verdicts
 from alnb.stats.estimates import Estimate, by_group, mean, median
@@ -50,6 +54,7 @@ check_parameters()
 between("notable", notable, 0, 100)
 CELL, FOUR = ["task", "bayes_error", "dimension", "classifier"], ["logreg", "qda", "rf", "svm"]
 rng, protocol = np.random.default_rng(seed), load_protocol("random_tasks")
+notice = partial(remark, depends_on=[])  # of the stored runs, which no parameter changes
 
 
 def in_points(name):
@@ -85,7 +90,10 @@ entropy = arm("entropy")
 overall, n_tasks = over_tasks(entropy), family.task.nunique()
 setting = f"{n_tasks} random mixtures, each in 2 and 10 dimensions; 200 labels are bought"
 each = listed(f"{x.gain.mean():z.1f} with {label(k)}" for k, x in entropy.groupby("classifier"))
-say(f"**Short answer.** Over {n_tasks} tasks entropy gains {overall:z.2f} points: {each}.")
+say(f"""**Short answer.** The explanation is half right. Over {n_tasks} tasks entropy gains
+    {overall:z.2f} points: {each}. LogReg and QDA gain where a better fit had something to recover,
+    and in two dimensions a better-fitted line does as well on random labels. But among idle
+    features a repaired learner gains *more*, and the forest gains whether or not it fits badly.""")
 
 # %% [markdown]
 # Ranges in brackets are 95% intervals, with *tasks* as the things sampled. The **gain** is the mean
@@ -116,6 +124,10 @@ for ax, (name, error) in zip(panels.flat, noise_of.drop_duplicates().items(), st
     ax.set_title(f"{name}: {error:.0%}")
 caption = "The first task at each of the eight Bayes errors, with its best boundary in grey."
 show(figure, caption, save_as="13_tasks")
+
+# %% [markdown]
+# Some boundaries are nearly straight, and others are islands or fall in several pieces. In ten
+# dimensions, each task keeps these two features and gains eight *idle* ones, which are pure noise.
 
 # %% [markdown]
 # ## 1. How large, and how often?
@@ -170,9 +182,13 @@ drawn = (
     .gain.mean()
 )
 places = listed(f"{name} beats {(like_ours < x).mean():.0%}" for name, x in drawn.items())
-say(f"""Averaged over classifiers, and among the {len(like_ours)} random tasks with the paper's
-    Bayes errors, {places}. The best tenth of all the tasks supply
-    {pooled.nlargest(n_tasks // 10).sum() / pooled.sum():.0%} of the gain.""")
+notice(
+    f"""The forest's whole curve lies to the right of the placebo's: it gains nearly everywhere. For
+    LogReg and QDA the curves cross, so entropy widens the odds both ways. Our four tasks were an
+    odd sample. Averaged over classifiers, and among the {len(like_ours)} random tasks with the
+    paper's Bayes errors, {places}.""",
+    holds=(like_ours < drawn["sd8"]).mean() > 0.95 and (by_task["rf", "entropy"] > 0).mean() > 0.9,
+)
 
 # %%
 found = {
@@ -184,6 +200,19 @@ found = {
 figure = plot_panels(found, "Entropy's gain (points)", share=True, scale=1)
 figure.axes[0].set_ylabel("Bayes error")
 show(figure, f"{setting}. Means, with 95% intervals.", save_as="13_by_noise")
+
+# %%
+idle = entropy[entropy.dimension == 10]
+quiet, loud = (
+    idle[idle.bayes_error <= 0.05],
+    idle[(idle.bayes_error >= 0.25) & (idle.classifier != "rf")],
+)
+notice(
+    f"""Idle features raise the stakes. With them, entropy gains {over_tasks(quiet):.1f} points at a
+    Bayes error up to 5%. From 25% up it does harm to every classifier but the forest:
+    {over_tasks(loud):.1f} on average.""",
+    holds=(loud.groupby("classifier").gain.mean() < 0).all(),
+)
 
 # %% [markdown]
 # ### The paper's claims, across tasks
@@ -235,6 +264,15 @@ claims = pd.DataFrame(
 )
 say(markdown(claims, "z.2f"))
 
+# %%
+verdict = claims.set_index("Claim").Verdict
+notice(
+    """Coarser input does lower the gain, in three of the four contrasts. LogReg's lead over the SVM
+    is gone, so it belonged to our four tasks. And both things that the paper found not to matter
+    do matter here. (The last contrast takes the two classifiers farthest apart.)""",
+    holds=list(verdict) == ["cannot tell", *["replicates"] * 3, "cannot tell", "fails", "fails"],
+)
+
 # %% [markdown]
 # ## 2. Which part of mismatch carries the gain?
 #
@@ -274,6 +312,7 @@ def split_mismatch(rows):
     leafy = gains("entropy", "RF with leaves of 8", "optimum").reindex(at).to_numpy()
     for name, errors in {
         "logreg": rows.task.map(line_error),
+        "Ridge LogReg": rows.task.map(line_error),
         "qda": rows.task.map(conic),
         "rf": leafy,
     }.items():
@@ -324,6 +363,51 @@ names = [
 ]
 say(markdown(pd.DataFrame(lines, columns=["Classifier", *names, "Carries the gain?"]), "z.2f"))
 
+# %%
+notice(
+    f"""For LogReg and QDA, entropy wins back about {slope["logreg"].value:.0%} of what a better fit
+    could recover, and none of what is out of reach. So mismatch as such does not help. A single dot
+    is mostly luck, and the averages below are easier to read. They are exploratory, and add a
+    LogReg with a ridge penalty.""",
+    holds=carried["logreg"] and carried["qda"] and abs(slope["qda"][0] - slope["logreg"][0]) < 0.05,
+)
+
+# %%
+ridge = [split_mismatch(arm(method, "Ridge LogReg")) for method in ("entropy", "placebo")]
+learners = pd.concat([entropy, placebo, *ridge])
+learners["band"] = pd.cut(learners.recoverable, [-100, 0.5, 2, 5, 100], labels=False)
+SHOWN, BANDS = ["logreg", "Ridge LogReg", "qda", "rf"], ["< ½", "½ to 2", "2 to 5", "> 5"]
+LOOKS = {
+    ("entropy", 2): (colour("entropy"), "o-", "Entropy, 2 dimensions"),
+    ("entropy", 10): (SKY, "s-", "Entropy, 10 dimensions"),
+    ("placebo", 2): (colour("placebo"), ":", "Placebo, 2 dimensions"),
+}
+
+# %%
+figure, panels = plt.subplots(1, 4, figsize=(11, 3.9), sharex=True, sharey=True)
+for ax, name in zip(panels, SHOWN, strict=True):
+    for (method, d), (color, style, key) in LOOKS.items():
+        rows = learners.groupby(["classifier", "method", "dimension"]).get_group((name, method, d))
+        x = by_group(rows, "band", "gain", cluster="task")
+        ax.errorbar(x.index, x.value, x.high - x.value, fmt=style, color=color, label=key)
+    ax.axhline(0, color=GREY, lw=1, zorder=0)
+    ax.set_title(label(name))
+    ax.set_xticks(range(4), BANDS, fontsize=11)
+panels[0].set_ylabel("Gain (points)")
+figure.supxlabel("Error that a better fit of the same model would recover (points)", fontsize=12)
+figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=3)
+show(figure, f"{setting}. Means, with 95% intervals.", save_as="13_headline")
+
+# %%
+sound = learners.query("method == 'entropy' and band == 0").groupby(["classifier", "dimension"])
+floor = {key: over_tasks(rows) for key, rows in sound}
+notice(
+    f"""The large gains are all on the right. But they are not the whole story. With under half a
+    point to recover, in ten dimensions, the ridge LogReg still gains
+    {floor["Ridge LogReg", 10]:.1f} points and the forest {floor["rf", 10]:.1f}.""",
+    holds=floor["Ridge LogReg", 10].low > 0 and floor["rf", 10].low > 0,
+)
+
 # %% [markdown]
 # ### Watching the boundary move
 #
@@ -333,9 +417,11 @@ say(markdown(pd.DataFrame(lines, columns=["Classifier", *names, "Carries the gai
 # classifier is fitted by.
 
 # %%
-flat = entropy.query("classifier == 'logreg' and dimension == 2").set_index("task")
-picked = one_of("task", task or flat.query("bayes_error == 0.1").gain.idxmax(), tasks, shown=3)
-cell = alnb.Cell(picked, "continuous", 2, "logreg", 25, noise_of[picked])
+ours = runs.query("method == 'entropy' and classifier == 'logreg' and dimension == 2")
+ours = ours[ours.task == one_of("task", task, tasks, shown=3) if task else ours.source == "random"]
+rise = np.minimum(ours.gain, ours.area - 100 * ours.s_initial)  # over random, and over its start
+picked, replicate = ours.loc[rise.idxmax(), ["task", "replicate"]]
+cell = alnb.Cell(picked, "continuous", 2, "logreg", 25, noise_of[picked], int(replicate))
 data = make_dataset(cell, protocol)
 X, y, test = data.X_train, data.y_train, (data.X_test, data.y_test)
 order = {
@@ -347,21 +433,18 @@ order = {
 
 # %%
 figure, panels = plt.subplots(1, 4, figsize=(11, 3.6))
-stages, (_, normal, offset) = (
-    [("entropy", 25), ("entropy", 65), ("entropy", 225), ("random", 225)],
-    best_line(tasks[picked].mixture),
-)
+stages = [("entropy", 25), ("entropy", 65), ("entropy", 225), ("random", 225)]
+(_, normal, offset), errors = best_line(tasks[picked].mixture), []
 for ax, (name, n) in zip(panels, stages, strict=True):
     rows = order[name][:n]
     model = LogisticRegression(C=1000).fit(X[rows], y[rows])
+    errors.append(100 - 100 * model.score(*test))
     draw_task(ax, tasks[picked], X, y, 5, 0.25)
     ax.scatter(*X[rows].T, 16, np.take(CLASS_COLOURS, y[rows]), ec=INK, lw=0.4)
     ax.contour(*PLANE.T, (PLANE @ normal).T, [offset], colors=GREEN, linestyles="--")
     ax.contour(*PLANE.T, (PLANE @ model.coef_[0]).T, -model.intercept_, colors=INK, linestyles="-")
-    ax.set(
-        title=f"{label(name) if n > 25 else 'The start'}, {n} labels",
-        xlabel=f"Error {1 - model.score(*test):.1%}",
-    )
+    ax.set_title(f"{label(name) if n > 25 else 'The start'}, {n} labels")
+    ax.set_xlabel(f"Error {errors[-1]:.1f}%")
 keys = {
     "LogReg's line": (INK, "-"),
     "The best line": (GREEN, "--"),
@@ -373,11 +456,18 @@ figure.legend(
     loc="outside upper center",
     ncols=3,
 )
-why = "" if task else ", picked as LogReg's largest gain at a Bayes error of 10%"
-caption = (
-    f"{picked}{why}. Ringed rows are labelled. The best line errs on {line_error[picked]:.1f}%."
-)
+caption = f"""{picked}, in a run picked for entropy's large gain. Ringed rows are labelled. The best
+    line errs on {line_error[picked]:.1f}%."""
 show(figure, caption, save_as="13_boundary")
+
+# %%
+remark(
+    """Entropy's labels gather in a strip, and the line swings toward the best one. As many random
+    labels leave it far off, and more would not help: that is where the log loss wants it.""",
+    holds=errors[2]
+    < line_error[picked] + 3
+    < min(errors[0], errors[3], ours.optimum[rise.idxmax()]),
+)
 
 # %% [markdown]
 # ## 3. Does the gain survive a repaired learner?
@@ -422,27 +512,46 @@ figure = plot_panels(
 )
 show(figure, f"{setting}. Means along the curve, with 95% intervals.", save_as="13_repairs")
 
+
 # %%
-lines, left, for_nothing = [], {}, {}
-for repair, x in crosses.items():
+def judged(x):
+    """Entropy's gain before and after a repair, and the repair alone against entropy alone."""
     before, after = x["Default", "entropy"], x["Repaired", "entropy"] - x["Repaired", "random"]
-    left[repair], for_nothing[repair] = averaged(after), averaged(x["Repaired", "random"] - before)
-    answers = averaged(before / 2 - after).low > 0, for_nothing[repair].low > -0.25
-    lines.append(
-        (
-            repair,
-            averaged(before),
-            left[repair],
-            for_nothing[repair],
-            *("yes" if a else "no" for a in answers),
-        )
-    )
-names = ["Entropy's gain before", "After", "Repair alone minus entropy alone"]
-say(
-    markdown(
-        pd.DataFrame(lines, columns=["Repair", *names, "Gain halved?", "As good for nothing?"]),
-        "z.2f",
-    )
+    free = averaged(x["Repaired", "random"] - before)
+    answers = averaged(before / 2 - after).low > 0, free.low > -0.25
+    return averaged(before), averaged(after), free, *("yes" if x else "no" for x in answers)
+
+
+names = ["Before", "After", "Repair alone minus entropy alone", "Gain halved?", "As good?"]
+repairs = pd.DataFrame(map(judged, crosses.values()), list(crosses), names)
+say(markdown(repairs.reset_index(names="Repair"), "z.2f"))
+
+
+# %%
+def in_dimension(d, repair):
+    return judged(crosses[repair][crosses[repair].index.isin([d], level="dimension")])
+
+
+line, leaves = (in_dimension(2, name) for name in ("0-1 line", "RF with leaves of 8"))
+penalised = in_dimension(10, "Ridge LogReg")
+
+# %%
+notice(
+    f"""*Before* and *After* are entropy's gains. By our rule, which pools the dimensions, **no
+    repair halves the gain**. The figure shows that the pool hides two opposite cases, so what
+    follows is exploratory.
+
+    - **In two dimensions the explanation works.** The line by 0-1 loss, on random labels, is level
+      with LogReg under entropy: {line[2]:z.2f}. Entropy then only hurts it, by
+      {line[1].times(-1):.2f}. Larger leaves cut the forest's gain from {leaves[0].value:.2f} to
+      {leaves[1].value:.2f}, but do not give that gain for nothing.
+    - **In ten it is backwards.** Entropy *loses* {penalised[0].times(-1):.2f} with the default
+      LogReg, and gains {penalised[1]:.2f} once a penalty has steadied it. Here a better learner is
+      what makes choosing pay.""",
+    holds=set(repairs["Gain halved?"]) == {"no"}
+    and line[3:] == ("yes", "yes")
+    and leaves[3:] == ("yes", "no")
+    and max(line[1].high, penalised[0].high) < 0 < penalised[1].low,
 )
 
 # %% [markdown]
@@ -474,7 +583,7 @@ ways |= {"Ceiling on efficiency": ceiling, "Placebo": arm("placebo", "logreg")}
 figure, panels = plt.subplots(1, 2, figsize=(10.5, 4.3), sharey=True)
 looks = [
     (colour("entropy"), "o-"),
-    ("#56B4E9", "s-"),
+    (SKY, "s-"),
     (GREEN, "^-"),
     (INK, "--"),
     (colour("placebo"), ":"),
@@ -498,11 +607,21 @@ say(f"""Drawing by entropy gains {averaged(plain):z.2f} points, and with weights
     gain. The ceiling on efficiency is {over_tasks(ceiling):z.2f}. It assumes a model of the right
     shape and many labels, so here it is a yardstick and not a bound.""")
 
+# %%
+in_plane = [over_tasks(x[x.dimension == 2]) for x in (linear, ceiling)]
+notice(
+    f"""In two dimensions entropy gains {in_plane[0]:.2f}, and the ceiling is {in_plane[1]:.2f}.
+    So entropy gets more than efficiency should give, while the weighted draws follow the placebo.
+    In ten there is much room for efficiency, yet they fall below random selection. Weights add
+    variance of their own, so this does not show that nothing could use that room.""",
+    holds=in_plane[0].low > in_plane[1].high and averaged(weighted).high < 0,
+)
+
 # %% [markdown]
 # ## 4. When does QBC help?
 #
 # Our guess from the four tasks was that QBC by KL helps where the boundary is nearly straight. The
-# best line's error above the Bayes error measures how far from straight it is.
+# best line's error above the Bayes error measures how far from straight it is: its **bend**.
 
 # %%
 qbc, sham = (
@@ -519,7 +638,7 @@ found = {
 figure = plot_panels(
     found, "Gain, averaged over the four classifiers (points)", share=True, scale=1
 )
-figure.axes[0].set_ylabel("Best line's excess error (points)")
+figure.axes[0].set_ylabel("Bend (points)")
 show(figure, f"{setting}. Means, with 95% intervals.", save_as="13_qbc")
 
 # %%
@@ -531,6 +650,14 @@ say(f"""QBC by KL gains {each}. Ten more points of bend change its gain by {on_b
     the placebo's by {on_bend[1]:z.2f}. So the guess
     {"holds" if on_bend[0].high < 0 <= on_bend[1].high else "does not hold"}.""")
 
+# %%
+few, many = (over_tasks(qbc[qbc.dimension == d]) for d in (2, 10))
+notice(
+    f"""Dimension matters as much, which is exploratory. In two, QBC at best breaks even, and
+    averages {few:.2f}. It helps only among idle features, by {many:.2f}.""",
+    holds=few.high < 0 < many.low and found["2 dimensions", "qbc", "Under 1"].low < 0,
+)
+
 # %% [markdown]
 # ### Why does KL buy easy rows?
 #
@@ -540,7 +667,8 @@ say(f"""QBC by KL gains {each}. Ten more points of bend change its gain by {on_b
 #
 # If that is the cause, no one member should matter, and taking away the members' sureness should
 # end the habit. We follow QBC on every tenth task, and at each step note what it would have bought
-# with one member left out, or with all probabilities clipped to between 0.4 and 0.6.
+# with one member left out, or with all probabilities clipped to between 0.4 and 0.6. For scale, we
+# also note the rows that the members' average is least sure of.
 
 
 # %%
@@ -554,6 +682,7 @@ def noise_of_picks(task):
         for i, name in enumerate(["LogReg", "5-NN", "21-NN", "the SVM", "the forest"]):
             variants[f"Without {name}"] = np.delete(members, i, axis=0)
         picks = {name: pool.top(mean_kl_divergence(x)) for name, x in variants.items()}
+        picks["Entropy of their average"] = pool.top(-abs(members.mean(axis=0)[:, 1] - 0.5))
         found.append({k: noise[x].mean() - noise[pool.unlabelled].mean() for k, x in picks.items()})
         return picks["As it is"]
 
@@ -564,10 +693,9 @@ def noise_of_picks(task):
 # %%
 bought = pd.DataFrame(map(noise_of_picks, list(tasks.values())[::10]))
 excess = {name: mean(bought, name) for name in bought}
-figure = plot_panels(
-    {("", "qbc", k): x for k, x in excess.items()},
-    "Noise of the rows bought, minus the pool's (points)",
-)
+found = {("", "qbc", name): x for name, x in excess.items()}
+figure = plot_panels(found, "Noise of the rows bought, minus the pool's (points)")
+figure.legends.clear()
 show(
     figure,
     f"{len(bought)} tasks in two dimensions. Means over ten steps, with 95% intervals.",
@@ -575,13 +703,22 @@ show(
 )
 
 # %%
-easy = {name: x.high < 0 for name, x in excess.items()}
-explained = all(is_easy != name.startswith("Clipped") for name, is_easy in easy.items())
-say(f"""KL's rows have {excess["As it is"].times(100):z.1f} points of noise over the pool's. They
-    are clearly easier than the pool's in these cases:
-    {listed(k.lower() for k, x in easy.items() if x)}. Clipped, they have
-    {excess["Clipped to 0.4 to 0.6"].times(100):z.1f}. So the explanation
-    {"passes" if explained else "does not pass"} the test that we set it.""")
+easy = [x.high < 0 for name, x in excess.items() if name.startswith(("As", "Without"))]
+as_it_is, clipped, unsure = (excess[k].times(100) for k in excess if not k.startswith("Without"))
+explained = all(easy) and clipped.high >= 0
+say(f"""KL's rows have {as_it_is:z.1f} points of noise over the pool's. Our rule asked for clearly
+    easier rows from the committee and from all five smaller ones, and {sum(easy)} of the
+    {len(easy)} buy them. So the explanation {"passes" if explained else "**does not pass**"} as we
+    stated it.""")
+
+# %%
+remark(
+    f"""A weaker form stands. KL's rows are no nearer the boundary than random ones, where the rows
+    of most doubt have {unsure:.1f} points more noise. Clipping takes away the sureness and nothing
+    else, and moves KL to {clipped:.1f}. So sureness is what keeps it from the boundary.""",
+    holds=as_it_is.low < 0 and clipped.low > max(as_it_is.high, unsure.value / 2),
+    depends_on=["seed"],
+)
 
 # %% [markdown]
 # ## 5. Could one have known beforehand?
@@ -592,16 +729,24 @@ say(f"""KL's rows have {excess["As it is"].times(100):z.1f} points of noise over
 # the share of a rival's squared error that it removes. The rival is one constant, or else a
 # constant for each classifier.
 
+
 # %%
-known = entropy.assign(positive=entropy.task.map(lambda name: tasks[name].positive_share))
-is_odd = known.task.str[-1].astype(int) % 2 == 1
-fitting, checking = known[~is_odd], known[is_odd].copy()
+def predicted(rows):
+    """The fitting tasks; the checking tasks, with their predictions and those of the rivals."""
+    rows = rows.assign(positive=rows.task.map(lambda name: tasks[name].positive_share))
+    is_odd = rows.task.str[-1].astype(int) % 2 == 1
+    fitting, checking = rows[~is_odd], rows[is_odd].copy()
+    for name, known in fitting.groupby("classifier"):
+        model = LinearRegression().fit(known[PROPERTIES], known.gain)
+        own = checking.classifier == name
+        checking.loc[own, "predicted"] = model.predict(checking.loc[own, PROPERTIES])
+        checking.loc[own, "usual"] = known.gain.mean()
+    return fitting, checking.assign(constant=fitting.gain.mean())
+
+
 PROPERTIES = ["recoverable", "rest", "bayes_error", "positive", "dimension"]
-for name, rows in fitting.groupby("classifier"):
-    model, own = LinearRegression().fit(rows[PROPERTIES], rows.gain), checking.classifier == name
-    checking.loc[own, "predicted"] = model.predict(checking.loc[own, PROPERTIES])
+fitting, checking = predicted(entropy)
 usual = fitting.groupby("classifier").gain.mean()
-checking = checking.assign(constant=fitting.gain.mean(), usual=checking.classifier.map(usual))
 
 
 # %%
@@ -649,10 +794,13 @@ twice = runs[
 luck = (
     twice.groupby(CELL).gain.sem().pow(2).mean() / (checking.gain - checking.constant).pow(2).mean()
 )
+by_chance = skill(predicted(placebo)[1], "predicted", "constant")
 say(f"""The skill is **{skills["constant"]:.0%}** against one constant, so the aim of a half is
     {"met" if skills["constant"].value >= 0.5 else "missed"}. Against a constant for each classifier
-    it is {skills["usual"]:.0%}. No predictor could pass about {1 - luck:.0%}, since the rest is the
-    luck of the runs.""")
+    it is {skills["usual"]:.0%}, and for the placebo's gain it is {by_chance:z.0%}. Each gain is a
+    mean of only two runs, and their luck is about {luck:.0%} of the constant's error. Of the part
+    that is not luck, the fit removes about {skills["constant"].value / (1 - luck):.0%}; that figure
+    is exploratory.""")
 
 # %% [markdown]
 # ### From what a user has
@@ -709,11 +857,23 @@ forecasts = pd.DataFrame(
 )
 say(markdown(forecasts, "z.2f"))
 
+# %%
+holding = forecasts[forecasts["Holds?"] == "yes"]
+notice(
+    """For LogReg and QDA a pilot has a sense of direction, on real tables too. But taken at face
+    value it is no better than quoting the classifier's usual gain: no skill is clearly above zero.
+    The one "yes" passes our rule by a hair. For the forest the pilot says nothing. So **alnb offers
+    no such forecast**. If you have labels enough, [measure the gain](12_your_own_data.ipynb).""",
+    holds=len(holding) == 1
+    and all(x.low < 0 for x in forecasts.Skill)
+    and [x.low > 0 for x in forecasts.Correlation] == [True, True, False] * 2,
+)
+
 # %% [markdown]
 # ## What to expect
 #
 # That leaves what a user does know: their classifier, whether most of their features are idle, and
-# roughly how noisy their labels are. The [guidance page](../docs/guidance.md) is this table.
+# roughly how noisy their labels are. The [guidance page](../docs/guidance.md) is this section.
 
 # %% tags=["guidance"]
 single = runs[(runs.source == "random") & runs.classifier.isin(FOUR) & (runs.method == "entropy")]
@@ -755,6 +915,22 @@ say(f"""Each entry is entropy's mean gain in accuracy points on {fitting.task.nu
     {over_tasks(ignored):.1f} at {ignored.harm.mean():.0%}. The table removes {page_skill:.0%} of a
     constant's squared error, so a single task can be far from its entry.""")
 
+# %% tags=["guidance"]
+steadied = averaged(gains("entropy", "Ridge LogReg").xs(10, level="dimension", drop_level=False))
+notice(
+    f"""- **With a forest, use entropy.** It gains in every case.
+    - **With LogReg among idle features, regularise first.** The table's has almost no penalty. With
+      scikit-learn's default, C = 1, entropy gains {steadied:.1f} there.
+    - **With QDA or an SVM, use entropy if labels are clean.** If they are very noisy, label at
+      random.
+    - **Consider QBC by KL only among idle features.** It gains {many:.1f} there, and without them
+      it loses {few.times(-1):.1f}.""",
+    holds=(advice.expected["rf"] > 0).all()
+    and (advice.expected.xs("up to 5%", level="noise") > 0).all()
+    and not advice.advised.xs("25% or more", level="noise")[["qda", "svm"]].any()
+    and steadied.low > 0,
+)
+
 # %% [markdown]
 # ## Limits
 #
@@ -764,28 +940,34 @@ say(f"""Each entry is entropy's mean gain in accuracy points on {fitting.task.nu
 # - Mismatch is measured and not assigned. The repairs and the weights are the experiments.
 # - The repairs were fixed in advance and not tuned for each task. The line by 0-1 loss is a search
 #   that can miss the best line, and counting errors is a noisy way to fit a few labels.
+# - A task has two runs for each classifier and dimension. That is enough for averages over tasks,
+#   but it blurs every scatter, and both sides of the pilot's test.
 # - One start, one pool and one budget. A small table has a smaller pool than its stand-in.
 #
 # ## Summary
 
 # %%
-answers = {
-    "The recoverable mismatch carries the gain for": (label(k) for k, x in carried.items() if x),
-    "Repairs that match entropy for nothing": (k for k, x in for_nothing.items() if x.low > -0.25),
-    "Repairs after which entropy still gains": (k for k, x in left.items() if x.low > 0),
-    "A pilot's forecast holds on": (f"{x[0]} ({x[1]})" for x in lines if x[-1] == "yes"),
-}
-say("\n".join(f"- {question}: {listed(found)}." for question, found in answers.items()))
-results = {
-    "tasks": n_tasks,
-    "entropy_gain": overall.value,
-    "entropy_gain_low": overall.low,
-    "entropy_gain_high": overall.high,
-}
+notice(
+    f"""- Entropy gains {overall.value:.1f} points over random tasks: most, and most safely, with
+      the forest. It harms the others where labels are noisy and most features are idle.
+    - For LogReg and QDA the gain follows the error that a better fit could recover, and not the
+      rest of the mismatch. For the forest it does not.
+    - In two dimensions, a line fitted by 0-1 loss gets LogReg's gain for nothing, and importance
+      weights remove it. In ten, LogReg needs a repair before entropy gains on average.
+    - QBC by KL helps among idle features, and harms on bent boundaries without them.
+    - A task's properties remove {skills["constant"].value:.0%} of the error in guessing its gain.
+      What a user knows removes {page_skill.value:.0%}, and a pilot study is no better than a
+      constant.""",
+    holds=carried == {"logreg": True, "qda": True, "rf": False},
+)
+
+# %%
+results = dict(zip(["entropy_gain", "entropy_gain_low", "entropy_gain_high"], overall, strict=True))
 results |= {f"{name}_gain": x.gain.mean() for name, x in entropy.groupby("classifier")}
 results |= {f"{name}_slope": x.value for name, x in slope.items()}
-results |= {"share_notable": (pooled > notable).mean(), "skill": skills["constant"].value}
-record(**results, drawn_gain=plain.mean(), weighted_gain=weighted.mean())
+results |= {"skill": skills["constant"].value, "guidance_skill": page_skill.value}
+results |= {"drawn_gain": plain.mean(), "weighted_gain": weighted.mean()}
+record(tasks=n_tasks, share_notable=(pooled > notable).mean(), **results)
 
 # %% [markdown]
 # ## Earlier work
@@ -803,7 +985,7 @@ record(**results, drawn_gain=plain.mean(), weighted_gain=weighted.mean())
 # dimensions, compare those where less than a point of it is recoverable with the others.
 
 # %% tags=["solution"]
-far = flat[flat.recoverable + flat.rest > 10].reset_index()
+far = entropy.query("classifier == 'logreg' and dimension == 2 and recoverable + rest > 10")
 little, more = far[far.recoverable < 1], far[far.recoverable >= 1]
 say(f"""The {len(little)} with little to recover gain {over_tasks(little):z.1f} points, and the
     other {len(more)} gain {over_tasks(more):z.1f}.""")
@@ -819,7 +1001,8 @@ beyond = {
     for x in [arm(m, "logreg").query("dimension == 2")]
 }
 say(f"""In two dimensions it is over a point better on {beyond["entropy"]:.0%} of tasks, and the
-    placebo on {beyond["placebo"]:.0%}. Only a change of target can do that.""")
+    placebo on {beyond["placebo"]:.0%}. The placebo's share is the luck of those 1,000 labels. What
+    entropy has beyond it needs a change of target.""")
 
 # %% [markdown]
 # **3.** You fit LogReg to rows that entropy chose, and want to report its *probabilities*. What is

@@ -35,7 +35,7 @@
   - {noise: 0.0, epsilon: 0.1, delta: 0.3, interval: "[0.0, 0.9]", seed: 1, repeats: 6}
 
 "10":
-  - {false_alarm_rate: 0.01, budget: 25, seed: 1}
+  - {false_alarm_rate: 0.01, budget: 25, seed: 1, real_table_runs: data/real_tables}
   - {study: data/sensitivity/ridge_0.1, budget: 250}
 
 "11":
@@ -46,3 +46,11 @@
   - {classifier: qda, strategies: "margin,random", metric: neg_log_loss, repeats: 3, budget: 8}
   - {table: tests/tables/minus_one.csv, label: kind, read_options: {unlabelled: -1}, method: k_centre,
      metric: average_precision, budget: all, batch_size: 1, repeats: 3}
+
+"13":
+  - {task: random-1319, notable: 2}
+  - {task_name: random-1000, seed: 1}
+
+"14":
+  - {classifier: rf, method: k_centre, notable: 2}
+  - {classifier: RBF SVM, seed: 1}

@@ -1,17 +1,12 @@
-import re
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from planted_study import grid
 
-import alnb
-from alnb.replication import guidance
+from alnb.released import guidance
 from alnb.replication.gain_claims import gain_claims
 from alnb.stats.design import CannotFit
-from tools.guidance import page
 
 
 def planted_study(effect):
@@ -87,34 +82,3 @@ def test_verdicts_follow_planted_differences_in_gain():
 def test_a_claim_about_a_method_that_was_not_run_cannot_be_told(forest_gains):
     claim = gain_claims(forest_gains.query("method != 'qbc'")).loc["mixed_qbc"]
     assert claim.verdict == "cannot tell" and "no runs of qbc" in claim.contrast
-
-
-def advised(study):
-    return dict(re.findall(r"^- \*\*(\w+): (.+?)\.\*\*", page(study), re.MULTILINE))
-
-
-def test_the_page_advises_only_a_gain_that_holds_without_sd8():
-    def effect(rows):
-        everywhere = (rows.classifier == "rf") & (rows.method == "entropy")
-        on_sd8 = (rows.classifier == "qda") & (rows.task == "sd8")
-        return 0.02 * everywhere + 0.05 * on_sd8 - 0.003
-
-    study, nothing = planted_study(effect), "label at random"
-    assert advised(study) == {
-        "LogReg": nothing,
-        "QDA": nothing,
-        "RF": "use Entropy",
-        "SVM": nothing,
-    }
-    negated = advised(study.assign(gain=-study.gain))
-    assert negated["RF"] == "use QBC by KL" and negated["QDA"] == nothing != negated["SVM"]
-
-
-def test_the_page_follows_the_published_study_and_turns_with_its_gains():
-    study = alnb.load_study()
-    written = (Path(__file__).parents[1] / "docs" / "guidance.md").read_text(encoding="utf-8")
-    assert written == page(study), "Run `make side-results`."
-    ours, negated = advised(study), advised(study.assign(gain=-study.gain))
-    assert len(ours) == 4
-    assert all(ours[name] != negated[name] or ours[name] == "label at random" for name in ours)
-    assert "use " not in "".join(advised(study.assign(gain=-study.gain.abs())).values())

@@ -90,6 +90,19 @@ def test_classifiers_are_ranked_apart():
         _ = found.summary
 
 
+def test_some_tasks_and_methods_rank_as_if_there_were_no_others(tmp_path, capsys):
+    table = curves(LIFTS).query("method != 'good' or task < 't6'")
+    tasks = [f"t{i}" for i in range(6)]
+    alone = alnb.rank(table.query("task in @tasks and method in ['random', 'good']"))
+    assert repr(alnb.rank(table, task=tasks, method="good")) == repr(alone)
+    table.to_csv(file := tmp_path / "curves.csv", index=False)
+    assert main(["rank", str(file), "--task", *tasks, "--method", "good"]) == 0
+    assert capsys.readouterr().out.strip() == repr(alone).strip()
+    for wrong, message in [(None, "--task"), ("t33", "Did you mean 't3'"), ([], "empty list")]:
+        with pytest.raises(ValueError, match=message):
+            alnb.rank(table, task=wrong)
+
+
 def test_a_sweep_gives_the_gains_of_its_own_table():
     ranking = alnb.rank("sensitivity/ridge_0.1")
     gains = alnb.load_study("sensitivity/ridge_0.1").pivot_table("gain", "task", "method").mean()

@@ -9,6 +9,7 @@ import scrapbook
 import alnb
 from alnb.replication.claims import claims_table, poisson_table
 from alnb.stats.estimates import mean, rate
+from tools import guidance
 
 ROOT = Path(__file__).parents[1]
 
@@ -54,10 +55,15 @@ def phrases():
         f"(without sd8, it saves {power['entropy_saved_50_without_sd8']:.0f} and "
         f"{power['entropy_saved_90_without_sd8']:.0f})"
     )
-    found["tables"] = (
-        f"QBC by KL gained {power['qbc_gain_real_tables']:.1f} points and entropy "
-        f"{power['entropy_gain_real_tables']:.1f}"
+    why = recorded("13")
+    found["random"] = (
+        f"On {why['tasks']} random tasks entropy gains {why['entropy_gain']:.2f} "
+        f"({why['entropy_gain_low']:.2f} to {why['entropy_gain_high']:.2f}) points"
     )
+    for name in ("logreg", "qda"):
+        found[f"{name}_slope"] = f"about {why[f'{name}_slope']:.1f} of each point"
+    found["forest"] = f"the forest gains most ({why['rf_gain']:.1f})"
+    found["guidance"] = f"removes only {why['guidance_skill']:.0%} of a constant's"
     return found
 
 
@@ -68,6 +74,12 @@ def readme():
 
 def test_each_figure_is_that_of_the_data(readme):
     assert [phrase for phrase in phrases().values() if phrase not in readme] == []
+
+
+def test_the_guidance_page_is_what_notebook_13_says():
+    written = (ROOT / "docs" / "guidance.md").read_text(encoding="utf-8")
+    assert written == guidance.page(), "Run `python -m tools.guidance`."
+    assert "| RF |" in written and "other tasks" in written
 
 
 def test_it_links_every_notebook_and_every_page(readme):

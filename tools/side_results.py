@@ -12,9 +12,8 @@ from pathlib import Path
 from alnb.cli import main as alnb
 from alnb.stats import power
 from alnb.store.folder import MANIFEST
-from alnb.study import load_experiments, load_protocol, load_study, publish
+from alnb.study import load_experiments, load_protocol, publish
 from alnb.sweep.study_file import read_study
-from tools import guidance
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -75,7 +74,6 @@ def main() -> None:
     args = parser.parse_args()
     publish_finished(args.results, ROOT / "data", args.sweep)
     remake_trials(ROOT / "data")
-    (ROOT / "docs" / "guidance.md").write_text(guidance.page(load_study()), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -31,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("curves", help="a sweep's folder, or a table of task, method, seed, n_labels and score")
     add("--baseline", default="random", metavar="METHOD", help="to gain over (default: random)")
     add("--classifier", metavar="NAME", help="rank only this one's curves (default: each apart)")
+    add("--task", nargs="+", metavar="NAME", help="rank only on these tasks")
+    add("--method", nargs="+", metavar="NAME", help="rank only these methods, and the baseline")
     add("--latex", action="store_true", help="print the table as LaTeX")
     add("--report", type=Path, metavar="FILE.html", help="also write a page with the figures")
 
@@ -40,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.report:
         check_writable("--report", args.report.expanduser(), Path(args.curves))
-    found = rank(args.curves, args.baseline, args.classifier)
+    found = rank(args.curves, args.baseline, args.classifier, args.task, args.method)
     print(found.to_latex() if args.latex else found)
     if args.report:
         import matplotlib

@@ -47,6 +47,8 @@ NAMES = {
     "qbc_vote": "QBC by votes",
     "margin": "Margin",
     "least_confident": "Least confident",
+    "density_weighted": "Density-weighted",
+    "k_centre": "k-centre",
     "placebo": "Placebo",
     "random": "Random",
     "logreg": "LogReg",

@@ -1,6 +1,6 @@
 """Ranking strategies over many tables, from a sweep or from any library's curves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from pathlib import Path
 
@@ -22,7 +22,11 @@ DIGITS = 12  # areas that agree this far tie, however their sums were rounded
 
 
 def rank(
-    curves: str | Path | pd.DataFrame, baseline: str = "random", classifier: str | None = None
+    curves: str | Path | pd.DataFrame,
+    baseline: str = "random",
+    classifier: str | None = None,
+    task: str | Sequence[str] | None = None,
+    method: str | Sequence[str] | None = None,
 ) -> Ranking | Rankings:
     """Rank methods by the area under their learning curves. Tasks are the things sampled.
 
@@ -34,6 +38,7 @@ def rank(
         seed must share their split. A sweep's random runs are averaged into the method "random".
     baseline : the method that gains, wins and losses are measured against
     classifier : rank only this one's curves
+    task, method : rank only on these tasks; rank only these methods, and the baseline
 
     Returns
     -------
@@ -41,9 +46,13 @@ def rank(
         Or, where there are several classifiers, `Rankings`: a dict with one for each.
     """
     table = long_curves(curves)
-    names = list(table.classifier.unique())
-    if classifier is not None:
-        names = [one_of("classifier", classifier, names)]
+    for column, wanted in {"classifier": classifier, "task": task, "method": method}.items():
+        if wanted is not None:
+            known = list(table[column].unique())
+            chosen = [one_of(column, str(x), known, shown=30) for x in np.ravel(wanted)]
+            table = table[table[column].isin(chosen + [baseline] * (column == "method"))]
+    if not (names := list(table.classifier.unique())):
+        raise ValueError("task is an empty list. Name the tasks to rank on, or leave it out.")
     found = {name: _ranked(table[table.classifier == name], baseline, name) for name in names}
     return found[names[0]] if len(names) == 1 else Rankings(found)
 

@@ -76,7 +76,9 @@ def run_areas(curves: pd.DataFrame) -> pd.DataFrame:
     splits = list(dict.fromkeys((task, seed) for task, _, seed in rows))
     wanted = [(task, method, seed) for task, seed in splits for method in methods]
     refuse(
-        [run for run in wanted if run not in rows], "are missing", "Run them, or drop those seeds."
+        [run for run in wanted if run not in rows],
+        "are missing",
+        "Run them, drop those seeds, or name the tasks or methods to rank (--task, --method).",
     )
     refuse([run for run in wanted if len(rows[run]) < 2], "have one point", "Give whole curves.")
     grids = {run: n_labels[rows[run]] for run in wanted}

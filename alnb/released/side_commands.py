@@ -9,10 +9,10 @@ from typing import Any
 import yaml
 
 from alnb.cli import main
-from alnb.plots.guidance import HOW_TO_READ, how_it_held, look_up_table
 from alnb.protocol import FACTORS
+from alnb.released.guidance import guidance, leave_one_task_out
+from alnb.released.guidance_page import HOW_TO_READ, how_it_held, look_up_table
 from alnb.released.side_runs import READINGS
-from alnb.replication.guidance import guidance, leave_one_task_out
 from alnb.resources import data_folder
 from alnb.stats.power import save_trials
 from alnb.study import load_experiments, load_study

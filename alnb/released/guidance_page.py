@@ -1,10 +1,10 @@
-"""The guidance and its check in Markdown, for notebook 10 and docs/guidance.md."""
+"""The released guidance and its check, in Markdown."""
 
 import pandas as pd
 
 from alnb.plots.style import label
 from alnb.prose import escaped, markdown, side
-from alnb.replication import guidance
+from alnb.released import guidance
 from alnb.stats.estimates import mean
 from alnb.stats.factors import levels
 
