@@ -1,6 +1,6 @@
 """Our areas for random and margin sampling, beside those of Lu et al., arXiv 2306.08954.
 
-Usage: python benchmarks/outside_check.py [SEEDS]     (by default 100, as they had)
+Usage: python benchmarks/outside_check.py [SEEDS]     (by default 30; they had 100)
 
 ALNB_PUBLIC_TABLES names the folder of the tables and of published_areas.csv: see docs/benchmark.md.
 """
@@ -64,6 +64,6 @@ def beside_published(name: str, ours: pd.DataFrame) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    seeds = int(sys.argv[1]) if sys.argv[1:] else 100
+    seeds = int(sys.argv[1]) if sys.argv[1:] else 30
     found = pd.concat({name: beside_published(name, areas(name, seeds)) for name in TABLES})
     print(found.round(4).to_string())

@@ -23,6 +23,7 @@ def plot_panels(
     Parameters
     ----------
     found : (panel, series, row) -> Estimate, or a DataFrame of value, low and high so indexed
+        A lone series that is called "" gets no legend.
     null : where to rule a line, in the units drawn: in every panel, or by panel
     share : whether the panels have one scale
     """
@@ -40,5 +41,6 @@ def plot_panels(
         intervals(ax, series, order, null[title] if isinstance(null, Mapping) else null)
         ax.set_title(literal(title))
     figure.supxlabel(xlabel, fontsize=12)
-    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=5)
+    if names != [""]:
+        figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=5)
     return figure

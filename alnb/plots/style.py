@@ -25,11 +25,13 @@ COLOURS = {
     "qbc_vote": ORANGE,
     "margin": GREEN,
     "least_confident": SKY,
+    "density_weighted": "#882255",
+    "k_centre": "#332288",
     "placebo": PURPLE,
     "random": GREY,
 }
-# For users' own methods: ink, then the part of Paul Tol's muted scheme that is unlike those above.
-OWN_COLOURS = (INK, "#999933", "#882255", "#44AA99", "#332288", "#117733", "#AA4499", "#DDCC77")
+# For users' own methods: ink, then colours of Paul Tol's that are unlike those above.
+OWN_COLOURS = (INK, "#999933", "#661100", "#6699CC", "#44AA99", "#117733", "#AA4499", "#DDCC77")
 MARKERS = "os^vPX<>*"
 PAPER_MARK: dict[str, Any] = {
     "marker": "D",
