@@ -19,7 +19,7 @@ from alnb.store.folder import Store
 from alnb.sweep.grid import Design, balanced, grid
 from alnb.sweep.journal import Journal
 from alnb.sweep.plan import make_plan
-from alnb.sweep.preview import differences
+from alnb.sweep.preview import differences, introduction
 from alnb.sweep.study_file import preset, read_study
 
 
@@ -52,6 +52,12 @@ def test_the_quick_preset_has_every_value_equally_often_and_says_how_it_differs(
         "n_trees: 100 instead of 500",
         "optimum_sets: 1 instead of 5",
     ]
+
+
+@pytest.mark.parametrize(("task", "compared"), [("[sd7, random-1]", True), ("random-1", False)])
+def test_only_a_study_with_a_task_of_the_papers_is_set_against_its_grid(tmp_path, task, compared):
+    study = read(tmp_path, f"task: {task}")
+    assert ("paper's grid" in introduction("mine", "", study.cells, study.protocol)) == compared
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -46,7 +46,8 @@ def differences(cells: Sequence[Cell], protocol: Protocol) -> list[str]:
 def introduction(name: str, description: str, cells: Sequence[Cell], protocol: Protocol) -> str:
     """What a sweep prints before it starts."""
     lines = [f"{name}: {len(cells):,} experiments. {description}".strip()]
-    if found := differences(cells, protocol):
+    papers_task = any(cell.task in FACTORS["task"] for cell in cells)
+    if papers_task and (found := differences(cells, protocol)):
         lines += ["It differs from the paper's grid, as `--preset paper` runs it:"]
         lines += [f"  - {difference}" for difference in found]
     return "\n".join(lines)
