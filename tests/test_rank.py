@@ -156,3 +156,13 @@ def test_the_latex_compiles(tmp_path):
         ["pdflatex", "-halt-on-error", "table"], cwd=tmp_path, capture_output=True
     )
     assert done.returncode == 0, done.stdout[-2000:]
+
+
+def test_the_diagrams_dots_share_a_bar_only_where_no_test_tells_them_apart():
+    ranking = alnb.rank("benchmark", classifier="Ridge LogReg")
+    ranks, figure = ranking.summary.mean_rank, ranking.plot()
+    bars = [line.get_xdata() for line in figure.axes[0].lines if line.get_marker() == "o"]
+    joined = {pair for x in bars for pair in product(ranks.index[ranks.isin(x)], repeat=2)}
+    for pair in ranking.pairs.itertuples():
+        assert ((pair.a, pair.b) in joined) == (pair.p_value >= 0.05)
+    assert any(ranks.between(min(x), max(x)).sum() > len(x) for x in bars), "No bar skips a method."

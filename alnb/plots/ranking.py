@@ -15,7 +15,7 @@ from alnb.plots.style import GREY, MOST_NAMED_ROWS, literal, palette
 def plot_ranking(
     ranks: pd.Series, p_values: pd.DataFrame, gains: pd.DataFrame, baseline: str
 ) -> Figure:
-    """Methods that a bar joins are not told apart at the 5% level. `gains` is tasks by methods."""
+    """Methods on one bar are not told apart at the 5% level. `gains` is tasks by methods."""
     heights = [1 + 0.17 * len(ranks), 1.5 + 0.27 * min(len(gains), MOST_NAMED_ROWS)]
     figure = plt.figure(
         figsize=(max(8.5, 3 + 0.7 * len(ranks)), sum(heights)), layout="constrained"
@@ -29,9 +29,10 @@ def plot_ranking(
         color_palette={literal(name): x for name, x in palette(ranks.index).items()},
         label_fmt_left="{label} ({rank:.1f}) ",
         label_fmt_right=" ({rank:.1f}) {label}",
-        crossbar_props={"color": GREY, "linewidth": 4},
+        # A bar can pass a method that differs from its members, so they are marked.
+        crossbar_props={"color": GREY, "linewidth": 2, "marker": "o", "ms": 6, "mfc": "black"},
     )
-    top.set_title("Mean rank; a bar joins methods that no test tells apart", pad=12)
+    top.set_title("Mean rank; no test tells apart the dots on one bar", pad=12)
     shown = 100 * gains.drop(columns=baseline).rename(index=literal, columns=literal)
     reach = max(np.quantile(shown.abs(), 0.95), 0.5)
     key = {"label": f"Gain over {literal(baseline)} (points)", "extend": "both", "aspect": 30}
