@@ -28,9 +28,6 @@ def phrases():
         cells = [f"{mean(rows, 100 * rows.gain):z.2f}" for rows in both]
         cells += [f"{rate(rows, rows.zone > 0):.1%}" for rows in both]
         found[method] = f"| {name} | {' | '.join(cells)} |"
-    entropy = study[study.method == "entropy"]
-    gains = 100 * entropy.gain.mean(), 100 * entropy.gain[entropy.task != "sd8"].mean()
-    found["lead"] = "{:.1f} accuracy points on average, and {:.1f} without".format(*gains)
 
     claims, by_poisson = claims_table(study), poisson_table(study)
     count = claims.verdict.value_counts()
@@ -64,6 +61,19 @@ def phrases():
         found[f"{name}_slope"] = f"about {why[f'{name}_slope']:.1f} of each point"
     found["forest"] = f"the forest gains most ({why['rf_gain']:.1f})"
     found["guidance"] = f"removes only {why['guidance_skill']:.0%} of a constant's"
+    real = recorded("14")
+    gains, saves = (
+        [real[f"margin_{x}_{k}"] for k in ("logreg", "rf", "svm")] for x in ("gain", "saves")
+    )
+    found["lead"] = (
+        f"gains {why['entropy_gain']:.1f} accuracy points on random simulated tasks, and "
+        f"{min(gains):.1f} to {max(gains):.1f} on real tables"
+    )
+    found["rivals"] = f"On {real['tables']} real tables, {real['better_than_margin'] or 'none'} of"
+    found["real"] = (
+        "gains {:.1f} points with logistic regression, {:.1f} with a forest and {:.1f} with an "
+        "SVM, and saves {:.0%} to {:.0%} of".format(*gains, min(saves), max(saves))
+    )
     return found
 
 
