@@ -148,14 +148,16 @@ def test_the_command_reads_a_file_as_saved_and_keeps_names_as_text(tmp_path, cap
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_the_latex_compiles(tmp_path):
+def test_the_latex_compiles_and_the_benchmarks_table_fits_the_page(tmp_path):
     body = alnb.rank(curves(ODD, tasks=3).assign(classifier="my_model")).to_latex()
+    body += r"\typeout{Benchmark}" + alnb.rank("benchmark", classifier="rf").to_latex()
     source = rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
     Path(tmp_path, "table.tex").write_text(source, encoding="utf-8")
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "table"], cwd=tmp_path, capture_output=True
     )
     assert done.returncode == 0, done.stdout[-2000:]
+    assert b"Overfull" not in done.stdout.split(b"Benchmark")[1]
 
 
 def test_the_diagrams_dots_share_a_bar_only_where_no_test_tells_them_apart():
