@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 import nbformat
 import papermill
 import yaml
+from jupyter_core.utils import ensure_event_loop
 
 from alnb.protocol import Cell, Protocol
 from alnb.resources import notebook_folder
@@ -132,7 +134,8 @@ def _run_kernel(
         paths = [os.path.abspath(path) for path in [str(modules)] * bool(modules) + sys.path]
         env = {JOURNAL: str(notes), "PYTHONPATH": os.pathsep.join(paths)}
         error: Exception | None = None
-        with tempfile.TemporaryFile() as log:
+        # papermill would leave this worker thread's event loop open.
+        with tempfile.TemporaryFile() as log, closing(ensure_event_loop()):
             try:
                 papermill.execute_notebook(
                     source,
