@@ -436,8 +436,9 @@ def noisy_margin(pool):
 # alnb rank results/mine --report ranking.html --latex
 # ```
 #
-# That needs [the public tables](../docs/benchmark.md#the-tables). Here we do the same for one
-# classifier, and unless `all_tables` is set, on just the five tables that need no download.
+# That needs [the public tables](../docs/benchmark.md#the-tables) and
+# [a few minutes](../docs/performance.md#the-other-studies). Here we do the same for one classifier,
+# and unless `all_tables` is set, on just the five tables that need no download.
 
 # %%
 home = data_folder() / "benchmark"

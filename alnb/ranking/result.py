@@ -81,8 +81,9 @@ class Ranking:
         )
         caption = rf"\caption{{{self.caption.translate(_LATEX)}}}"
         body = [r"\begin{tabular}{lrrrr}", r"\hline", head, r"\hline", *rows, r"\hline"]
-        lines = [r"\begin{table}", r"\centering\small", caption, *body, r"\end{tabular}"]
-        return "\n".join([*lines, r"\end{table}", ""])
+        narrow = r"\centering\small\setlength{\tabcolsep}{4pt}"
+        lines = [r"\begin{table}", narrow, caption, *body, r"\end{tabular}", r"\end{table}"]
+        return "\n".join(lines) + "\n"
 
     def plot(self) -> "Figure":
         """The critical-difference diagram, above a map of each task's gains."""
