@@ -54,9 +54,7 @@ def adapt(strategy: Any, **query_arguments: Any) -> Strategy:
 
 class _Adapted:
     def __init__(self, strategy: Any, given: dict[str, Any]) -> None:
-        self.strategy, self.given, self.inner = strategy, given, strategy
-        while hasattr(self.inner, "query_strategy"):  # a wrapper, such as SubSamplingWrapper
-            self.inner = self.inner.query_strategy
+        self.strategy, self.given, self.inner = strategy, given, _innermost(strategy)
         self.__name__ = type(strategy).__name__
         wanted = set(inspect.signature(self.inner.query).parameters) - set(given)
         if "reg" in wanted:
@@ -109,6 +107,11 @@ class _Adapted:
         ours = {"missing_label": np.nan, "classes": classes}
         names = {name: name.rpartition("__")[2] for name in strategy.get_params()}
         strategy.set_params(**{name: ours[end] for name, end in names.items() if end in ours})
+        inner = _innermost(strategy)
+        is_unseeded = type(inner).__name__ in ("Clue", "DropQuery")  # their clustering gets no seed
+        if is_unseeded and "random_state" in inspect.signature(inner.cluster_algo).parameters:
+            given = inner.cluster_algo_dict or {}
+            inner.cluster_algo_dict = {"random_state": inner.random_state} | given
         X = _dense(pool.X if pool.is_prepared else as_numbers(pool.features))
         models = {role: self._model(role, pool, X, seed) for role in self.roles}
         return strategy, X, models | deepcopy(self.given)
@@ -140,6 +143,11 @@ class _Adapted:
         if not (is_plain or looks_inside):
             estimator = _Member(estimator, originals, pool.classes, None)
         return classifier.SklearnClassifier(estimator, **common)
+
+
+def _innermost(strategy: Any) -> Any:
+    """What a wrapper, such as SubSamplingWrapper, holds."""
+    return _innermost(strategy.query_strategy) if hasattr(strategy, "query_strategy") else strategy
 
 
 def _required_model(strategy: Any, estimator: Any) -> Any:

@@ -165,3 +165,12 @@ def test_typiclust_goes_on_when_only_copies_of_labelled_rows_are_left():
         curve = alnb.learning_curve(X, y, X, y, range(8), MODEL, library.TypiClust(), batch_size=4)
     assert sorted(curve.queried) == list(range(8, 16))
     assert curve.notes == {"TypiClust had no cluster left, so it picked at random": 2}
+
+
+@pytest.mark.parametrize("name", ["Clue", "DropQuery", "TypiClust", "ProbCover", "Badge", "Falcun"])
+@pytest.mark.parametrize("wrap", [False, True])
+def test_one_seed_gives_one_run_even_if_the_strategy_clusters(name, wrap):
+    strategy = getattr(library, name)()
+    strategy = library.SubSamplingWrapper(strategy, max_candidates=40) if wrap else strategy
+    runs = [curve(strategy, budget=18, batch_size=6, seed=1).queried.tolist() for _ in range(2)]
+    assert runs[0] == runs[1]
