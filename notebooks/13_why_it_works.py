@@ -408,6 +408,18 @@ notice(
     holds=floor["Ridge LogReg", 10].low > 0 and floor["rf", 10].low > 0,
 )
 
+# %%
+apart = entropy[entropy.classifier != "svm"].groupby(["classifier", "dimension"])
+by = {key: slopes(rows)[0][0] for key, rows in apart}
+notice(
+    f"""The slopes above also pool the dimensions, which differ. In two, a recoverable point brings
+    LogReg {by["logreg", 2]:.2f} and QDA {by["qda", 2]:.2f}. In ten it brings {by["logreg", 10]:.2f}
+    and {by["qda", 10]:.2f}, and the gain rises only in the last band. The forest's flat slope
+    hides two opposite ones: {by["rf", 2]:.2f} in two dimensions, and {by["rf", 10]:.2f} in ten.
+    This split is exploratory too.""",
+    holds=by["rf", 10].high < 0 < by["rf", 2].low and 0 < by["qda", 10].high < by["qda", 2].low,
+)
+
 # %% [markdown]
 # ### Watching the boundary move
 #
@@ -951,7 +963,7 @@ notice(
     f"""- Entropy gains {overall.value:.1f} points over random tasks: most, and most safely, with
       the forest. It harms the others where labels are noisy and most features are idle.
     - For LogReg and QDA the gain follows the error that a better fit could recover, and not the
-      rest of the mismatch. For the forest it does not.
+      rest of the mismatch. For the forest it does not, once the dimensions are pooled.
     - In two dimensions, a line fitted by 0-1 loss gets LogReg's gain for nothing, and importance
       weights remove it. In ten, LogReg needs a repair before entropy gains on average.
     - QBC by KL helps among idle features, and harms on bent boundaries without them.

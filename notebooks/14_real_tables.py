@@ -316,7 +316,7 @@ holds = (story.Verdict == "holds") & (story.Placebo != "holds")
 by_kl = listed(f"{gains[name, '', 'qbc']:z.1f} with {label(name)}" for name in CLASSIFIERS)
 notice(
     f"""The first two statements carry over, and the other two find no support. Real tables are also
-    kinder than the paper's tasks. Margin gains more here, and with every classifier. QBC by KL,
+    kinder than the paper's tasks. Margin gains more here, and every classifier gains. QBC by KL,
     which lost there, gains {by_kl}. That is in line with [notebook 13](13_why_it_works.ipynb),
     where QBC gained only among many features.""",
     holds=list(holds) == [True] * 6 + [False] * 4 and gains["Ridge LogReg", "", "qbc"].low > 0,
