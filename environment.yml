@@ -11,6 +11,7 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2>=3.1
   - joblib>=1.4
+  - jupyter_core>=5.7
   - jupytext>=1.16
   - matplotlib-base>=3.9
   - nbconvert-core>=7.16
