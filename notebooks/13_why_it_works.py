@@ -409,15 +409,17 @@ notice(
 )
 
 # %%
-apart = entropy[entropy.classifier != "svm"].groupby(["classifier", "dimension"])
-by = {key: slopes(rows)[0][0] for key, rows in apart}
+apart = [x[x.classifier != "svm"].groupby(["classifier", "dimension"]) for x in (entropy, placebo)]
+by, luck = ({key: slopes(rows)[0][0] for key, rows in groups} for groups in apart)
 notice(
     f"""The slopes above also pool the dimensions, which differ. In two, a recoverable point brings
     LogReg {by["logreg", 2]:.2f} and QDA {by["qda", 2]:.2f}. In ten it brings {by["logreg", 10]:.2f}
     and {by["qda", 10]:.2f}, and the gain rises only in the last band. The forest's flat slope
     hides two opposite ones: {by["rf", 2]:.2f} in two dimensions, and {by["rf", 10]:.2f} in ten.
-    This split is exploratory too.""",
-    holds=by["rf", 10].high < 0 < by["rf", 2].low and 0 < by["qda", 10].high < by["qda", 2].low,
+    The placebo has no clear slope in any of the six. This split is exploratory too.""",
+    holds=by["rf", 10].high < 0 < by["rf", 2].low
+    and 0 < by["qda", 10].high < by["qda", 2].low
+    and all(x.low < 0 < x.high for x in luck.values()),
 )
 
 # %% [markdown]
