@@ -12,6 +12,7 @@ SWEEP = $(PY) -m alnb sweep $(if $(JOBS),--jobs $(JOBS))
 PYTEST = $(PY) -m pytest -q --numprocesses auto --maxprocesses 4
 NBVAL = $(PYTEST) --dist loadfile --no-loadscope-reorder --nbval --nbval-current-env
 UV = build/uv/bin/uv
+LOCKED_EXTRAS = cluster dev lab skactiveml
 TESTS = tests/test_table*.py $(patsubst %,tests/test_%.py,compare_command campaign leaks encoding rank \
 	classifiers linear store_formats sweep_report regression assessment_zone skactiveml_adapter)
 
@@ -71,7 +72,7 @@ lint: $(READY) ## Run ruff and mypy
 	$(PY) -m mypy
 
 lock: $(UV) ## Bring requirements.lock into step with pyproject.toml, keeping the pins that still fit
-	$(UV) pip compile --quiet pyproject.toml --all-extras --universal \
+	$(UV) pip compile --quiet pyproject.toml $(LOCKED_EXTRAS:%=--extra %) --universal \
 		--python-version 3.11 --no-header --no-annotate --output-file requirements.lock
 
 $(UV):

@@ -20,6 +20,7 @@ dependencies:
   - pandas>=2.2.2
   - papermill>=2.6
   - patsy>=1.0.2
+  - pooch>=1.8
   - psutil>=7
   - pyarrow>=17
   - pygam>=0.12

@@ -13,6 +13,7 @@ import alnb
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+EXTRAS = PROJECT["optional-dependencies"]
 LOCK = (ROOT / "requirements.lock").read_text().splitlines()
 
 
@@ -33,12 +34,17 @@ def test_lock_meets_every_requirement(python, machine):
         for pin in map(Requirement, LOCK)
         if pin.marker is None or pin.marker.evaluate(environment)
     }
-    extras = [line for extra in PROJECT["optional-dependencies"].values() for line in extra]
+    extras = [line for name in EXTRAS.keys() - {"features"} for line in EXTRAS[name]]
     for wanted in map(Requirement, PROJECT["dependencies"] + extras):
         if wanted.marker and not wanted.marker.evaluate(environment):
             continue
         version = locked.get(canonicalize_name(wanted.name))
         assert version and version in wanted.specifier, f"{wanted} is not met. Run `make lock`."
+
+
+def test_lock_leaves_out_the_pretrained_networks_libraries():
+    heavy = {Requirement(line).name for line in EXTRAS["features"]}
+    assert "torch" in heavy and not heavy & {Requirement(pin).name for pin in LOCK}
 
 
 def test_conda_environment_has_every_dependency_and_what_binder_needs():
@@ -47,7 +53,7 @@ def test_conda_environment_has_every_dependency_and_what_binder_needs():
     assert re.fullmatch(r"python=3\.\d+", python)
     # conda-forge's -base and -core builds leave out Qt and pandoc.
     listed = {Requirement(re.sub("-(base|core)", "", line)) for line in packages}
-    wanted = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["lab"]
+    wanted = PROJECT["dependencies"] + EXTRAS["lab"]
     assert {need for need in map(Requirement, wanted) if not need.marker} - listed == set()
     assert environment["channels"] == ["conda-forge", "nodefaults"]
     assert any(line.startswith("-e .") for line in from_pip["pip"])
