@@ -20,12 +20,13 @@ dependencies:
   - pandas>=2.2.2
   - papermill>=2.6
   - patsy>=1.0.2
-  - pooch>=1.8
+  - pooch>=1.8.2
   - psutil>=7
   - pyarrow>=17
   - pygam>=0.12
   - python-calamine>=0.4
   - pyyaml>=6
+  - requests>=2.31
   - scikit-learn>=1.6
   - scikit-posthocs>=0.11
   - scipy>=1.15,<1.17

@@ -3,10 +3,16 @@
 Public names are imported on first use, so that the command line starts at once.
 """
 
+import os
 from importlib import import_module
 from typing import Any
 
 __version__ = "0.2.0"
+
+# Where `alnb fetch` saves. It is set here, so that study files and a study's own code all find it.
+os.environ["ALNB_PUBLIC_TABLES"] = os.path.expanduser(
+    os.environ.get("ALNB_PUBLIC_TABLES") or "~/alnb_data"
+)
 
 _HOMES = {
     "Campaign": "answers.campaign",

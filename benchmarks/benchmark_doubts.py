@@ -1,6 +1,6 @@
 """Exploratory checks of the benchmark: flat probabilities, repeated rows and constant answers.
 
-Usage: python benchmarks/benchmark_doubts.py     (needs ALNB_PUBLIC_TABLES and scikit-activeml)
+Usage: python benchmarks/benchmark_doubts.py     (needs `alnb fetch benchmark`, and scikit-activeml)
 """
 
 import os

@@ -1,14 +1,14 @@
 """The defaults of `compare` on public data, beside plain scikit-learn with margin sampling.
 
-    python benchmarks/defaults.py FOLDER [FOLDER ...] [--only NAME ...] [--repeats 30]
+    python benchmarks/defaults.py [--only NAME ...] [--repeats 30]
 
-The data sets are looked for anywhere under the folders, as their sources ship them; see
-docs/defaults.md. Each gives a row of that page's table. All arms share the splits, the initial
-labels, the budget and the score.
+It reads the data sets that `alnb fetch` has saved. Each gives a row of the tables in
+docs/defaults.md. All arms share the splits, the initial labels, the budget and the score.
 """
 
 import argparse
 import gzip
+import os
 from pathlib import Path
 
 import numpy as np
@@ -64,20 +64,19 @@ def long_texts(path):
 
 def images(path):
     def read(kind, header):
-        files = (path.with_name(f"{part}-{kind}-ubyte.gz") for part in ("train", "t10k"))
-        values = b"".join(gzip.decompress(file.read_bytes())[header:] for file in files)
-        return np.frombuffer(values, np.uint8)
+        values = gzip.decompress(path.with_name(f"t10k-{kind}-ubyte.gz").read_bytes())
+        return np.frombuffer(values, np.uint8, offset=header)
 
     return read("images-idx3", 16).reshape(-1, 784), read("labels-idx1", 8)
 
 
 SOURCES = [
-    (keel, "balanced/raw/{}.dat", "letter penbased optdigits texture satimage segment"),
-    (keel, "imbalanced/raw/{}.dat", "abalone19 yeast6 page-blocks0"),
+    (keel, "{}.dat", "letter penbased optdigits texture satimage segment"),
+    (keel, "{}.dat", "abalone19 yeast6 page-blocks0"),
     (challenge, "{}_train.data", "hiva sylva"),
     (short_texts, "{}.csv.gz", "banking77 trec6 nagtegaal kitchenham"),
     (long_texts, "{}-train.tab", "20newsgroups reuters-r8 reuters-r52"),
-    (images, "{}/train-images-idx3-ubyte.gz", "fashion-mnist"),
+    (images, "t10k-images-idx3-ubyte.gz", "fashion_mnist"),
     (
         libsvm,
         "{}.libsvm",
@@ -148,17 +147,13 @@ def row(X, y, repeats, weighted):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--only", nargs="+", choices=SETS, default=SETS, metavar="NAME")
     parser.add_argument("--repeats", type=int, default=30)
     parser.add_argument("--unweighted", action="store_true", help="skip class_weight='balanced'")
     args = parser.parse_args()
-    paths = {}
-    for name in args.only:
-        found = [path for folder in args.folders for path in folder.rglob(SETS[name][1])]
-        if not found:
-            parser.error(f"No folder holds {SETS[name][1]}. Add one, or choose sets with --only.")
-        paths[name] = found[0]
+    paths = {name: Path(os.environ["ALNB_PUBLIC_TABLES"], SETS[name][1]) for name in args.only}
+    if lacking := [name for name, path in paths.items() if not path.is_file()]:
+        parser.error(f"Some data sets are missing. Run `alnb fetch {' '.join(lacking)}`.")
     print(HEADER)
     with threadpool_limits(1):
         for name, path in paths.items():

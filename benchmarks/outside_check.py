@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/outside_check.py [SEEDS]     (by default 30; they had 100)
 
-ALNB_PUBLIC_TABLES names the folder of the tables and of published_areas.csv: see docs/benchmark.md.
+It needs `alnb fetch benchmark`, and published_areas.csv beside the tables: see docs/benchmark.md.
 """
 
 import os
@@ -16,7 +16,7 @@ from sklearn.svm import SVC
 
 import alnb
 
-FOLDER = Path(os.environ.get("ALNB_PUBLIC_TABLES", ""))
+FOLDER = Path(os.environ["ALNB_PUBLIC_TABLES"])
 MODEL = SVC(kernel="rbf", C=1, gamma="auto")
 # The eight smallest real tables that they report.
 TABLES = (

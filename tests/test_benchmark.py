@@ -1,6 +1,7 @@
 """The published benchmark and random tasks are whole, and are what their study files give."""
 
 import os
+import re
 import shutil
 
 import numpy as np
@@ -91,8 +92,9 @@ def test_one_more_line_simulates_one_more_arm_and_ranks_it(copy, capsys):
 )
 def test_a_study_file_finds_nothing_left_to_simulate(file, tmp_path, monkeypatch):
     path = data_folder() / file
-    if "ALNB_PUBLIC_TABLES" in path.read_text() and not os.environ.get("ALNB_PUBLIC_TABLES"):
-        pytest.skip("ALNB_PUBLIC_TABLES is not set")
+    public = re.findall(r"\$ALNB_PUBLIC_TABLES/[\w.]+", path.read_text())
+    if not all(os.path.exists(os.path.expandvars(table)) for table in public):
+        pytest.skip("it needs `alnb fetch benchmark`")
     monkeypatch.chdir(HOME)  # for the module that the synthetic tables share
     plan = make_plan(read_study(path), tmp_path / "out", start_from=path.parent)
     assert plan.done and not plan.missing

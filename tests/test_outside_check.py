@@ -1,9 +1,7 @@
 """Results that others published: Lu et al., arXiv 2306.08954.
 
-The tables are not ours to ship, so these tests skip unless ALNB_PUBLIC_TABLES names their folder.
+The tables are not ours to ship, so these tests skip until `alnb fetch benchmark` has run.
 """
-
-import os
 
 import pytest
 
@@ -11,7 +9,8 @@ import alnb
 from benchmarks.outside_check import FOLDER, MODEL, TABLES, areas, beside_published
 
 pytestmark = pytest.mark.skipif(
-    not os.environ.get("ALNB_PUBLIC_TABLES"), reason="ALNB_PUBLIC_TABLES is not set"
+    not all((FOLDER / f"{name}.libsvm").exists() for name in TABLES),
+    reason="it needs `alnb fetch benchmark`",
 )
 
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "predict": "write the table with its labels merged in and the other rows predicted",
     "rank": "rank strategies over many tables, from a sweep or from a file of curves",
     "publish": "pack a sweep's results into a few small files",
+    "fetch": "download and verify the public data sets that the studies use",
     "init": "copy the notebooks into a working folder",
 }
 

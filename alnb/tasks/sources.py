@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import math
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -297,16 +298,23 @@ def table_file(definition: Definition) -> Table:
     known = ["label", "name", "n_initial", "sha256", "group", "as_is", *reading]
     for key in options:
         one_of("key of a table", key, known)
+    is_public = path.parent == Path(os.environ.get("ALNB_PUBLIC_TABLES", ""))
     if not path.is_file():
+        if is_public:
+            raise ValueError(
+                f"There is no table {path}. Run `alnb fetch`, or set ALNB_PUBLIC_TABLES to the "
+                "folder that holds it."
+            )
         mend = "Set the variable in its path" if "$" in str(path) else "Mend its path"
         raise ValueError(f"There is no table {path}. {mend}, which starts at the study file.")
     with path.open("rb") as file:
         checksum = hashlib.file_digest(file, "sha256").hexdigest()
     expected = str(options.pop("sha256", checksum)).lower()
     if expected != checksum and expected not in _checksums_by_line_end(path):
+        mend = "Move it away, and run `alnb fetch`." if is_public else "Fetch it again."
         raise ValueError(
             f"{path} is not the table that the study names: its sha256 is {checksum}, not "
-            f"{expected}. Fetch it again."
+            f"{expected}. {mend}"
         )
     options.pop("as_is", None)
     if "group" in options:  # its cells are then taken as they stand
