@@ -129,7 +129,7 @@ def assert_same(one, other):
     """Two experiments are equal in all but the time that they took."""
     assert (one.cell, one.protocol) == (other.cell, other.protocol)
     assert list(one.scores) == list(other.scores)
-    for name in vars(one).keys() - {"cell", "protocol", "seconds"}:
+    for name in vars(one).keys() - {"cell", "protocol", "seconds", "query_seconds"}:
         np.testing.assert_equal(getattr(one, name), getattr(other, name), err_msg=name)
 
 

@@ -1,5 +1,6 @@
 """Ranking, against formulas by hand, brute force and LaTeX itself."""
 
+import re
 import shutil
 import subprocess
 from itertools import product
@@ -13,6 +14,8 @@ from scipy import stats
 import alnb
 from alnb.answers.rank import signed_rank_test
 from alnb.cli import main
+from alnb.learning.experiment import run_experiment
+from alnb.study.records import from_table, to_table
 
 GRID = np.array([10, 20, 40])
 
@@ -275,3 +278,26 @@ def test_a_report_replaces_only_an_unedited_one_of_ours(tmp_path, capsys):
         with pytest.raises(ValueError, match="would be overwritten"):
             alnb.rank(table).write_report(kept)
         assert kept.read_bytes() == before
+
+
+def test_a_sweep_gives_each_strategys_seconds_and_a_study_file_names_the_tasks(tmp_path, capsys):
+    def spendthrift(pool):
+        clock.append(clock[-1] + 3)
+        return pool.unlabelled[: pool.batch_size]
+
+    clock, settings = [0.0], {"pool_size": 20, "steps": 4, "optimum_sets": 0, "zone": False}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("time.process_time", lambda: clock[-1])
+        runs = [
+            run_experiment(task, methods={"slow": spendthrift, "margin": "margin"}, **settings)
+            for task in ("sd2", "sd7", "sd8")
+        ]
+        assert runs[0].query_seconds == {"slow": 3, "margin": 0, "placebo": 0}
+    stored = [next(from_table(to_table(run), run.protocol)) for run in runs]
+    (tmp_path / "two.yaml").write_text("task: [sd2, sd8]")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("alnb.answers.scores.load_experiments", lambda folder: stored)
+        assert main(["rank", str(tmp_path), "--task", str(tmp_path / "two.yaml")]) == 0
+    printed = capsys.readouterr().out
+    assert "over 2 tasks" in printed and "Seconds a query" in printed
+    assert re.search(r"^ *slow .* 3\.000$", printed, re.MULTILINE)

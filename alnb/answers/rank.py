@@ -113,6 +113,8 @@ def _ranked(
     summary = pd.DataFrame(intervals, gains.columns, ["gain", "gain_low", "gain_high"])
     summary.insert(0, "mean_rank", ranks)
     summary = summary.join(_wins(sign * runs, baseline)).sort_values("mean_rank", kind="stable")
+    if (seconds := curves.groupby("method").query_seconds.mean()).notna().any():
+        summary["query_seconds"] = seconds
     return Ranking(
         summary,
         float(p_value),

@@ -41,7 +41,8 @@ class Ranking:
     summary : by method, best first: mean_rank (1 is best); gain over the baseline, positive if
         better, with its 95% t interval from gain_low to gain_high; and the tasks that are wins,
         ties and losses against it, by a paired t test over each task's seeds at the 5% level.
-        Those three are NA unless there are several tasks, each with several seeds.
+        Those three are NA unless there are several tasks, each with several seeds. A sweep adds
+        query_seconds, the mean processor time to choose a batch.
     p_value : Friedman's, that the methods' ranks differ by chance alone.
     pairs : a, b, difference (how much better a is), low, high, and p_value (Wilcoxon's, after
         Holm). The intervals are not adjusted for their number.
@@ -136,6 +137,8 @@ class Ranking:
         rows[self.baseline] = {"Verdict": "baseline", "Mean rank": rows[self.baseline]["Mean rank"]}
         columns = ["Verdict", "Mean rank", "Gain", "Wins/ties/losses", "p"]
         table = pd.DataFrame(rows).T[columns].fillna("").rename_axis("Method").reset_index()
+        if (seconds := self.summary.get("query_seconds")) is not None:
+            table["Seconds a query"] = seconds.map("{:.3f}".format).replace("nan", "").tolist()
         return table.drop(columns="Wins/ties/losses") if self.summary.wins.isna().all() else table
 
     def pairs_table(self) -> pd.DataFrame:

@@ -40,6 +40,7 @@ def long_table(given: Any) -> pd.DataFrame:
             f"{row[name]!r}. Mend it, or leave that task out."
         )
     table["classifier"] = table.classifier if "classifier" in given else ""
+    table["query_seconds"] = np.array(given.get("query_seconds", np.nan), dtype=float)
     names = ["classifier", *RUN]
     return table.assign(**table[names].astype("string").fillna("").astype(str))
 
@@ -87,8 +88,11 @@ def _from_sweep(folder: str | Path) -> pd.DataFrame:
         scores = one.scores | {"random": one.random_scores.mean(axis=0)}
         seed = one.cell.name.removeprefix(f"{one.cell.task}-")
         for method, curve in scores.items():
-            runs.append((one.cell.classifier, one.cell.task, method, seed, one.n_labels, curve))
-    return pd.DataFrame(runs, columns=COLUMNS).explode(NUMBERS, ignore_index=True)
+            run = one.cell.classifier, one.cell.task, method, seed
+            runs.append((*run, one.n_labels, curve, one.query_seconds.get(method)))
+    return pd.DataFrame(runs, columns=[*COLUMNS, "query_seconds"]).explode(
+        NUMBERS, ignore_index=True
+    )
 
 
 def _from_loaded_curves(curves: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The labelling loop: fit, score, buy a batch, repeat. It serves the study and users' tables."""
 
+import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ class Curve:
     queried : training-row positions, flat, in the order bought.
     tie_share : the share of those picks that a random tie-break decided.
     notes : each fallback that was used, and how many times.
+    query_seconds : the mean processor time that the strategy took to choose a batch.
     """
 
     n_labels: np.ndarray
@@ -34,6 +36,7 @@ class Curve:
     queried: np.ndarray
     tie_share: float
     notes: dict[str, int]
+    query_seconds: float
 
 
 def learning_curve(
@@ -101,7 +104,7 @@ def run_arm(
     check_strategy(strategy, learner)
 
     memory = Memory()
-    n_labels, scores, queried, n_tied = [], [], [], 0
+    n_labels, scores, queried, n_tied, seconds = [], [], [], 0, 0.0
     while True:
         rows = np.flatnonzero(known)
         memory.last_step = left == 0
@@ -111,8 +114,9 @@ def run_arm(
         scores.append(score(model))
         if memory.last_step:
             break
-        size = min(batch_size, left)
+        size, started = min(batch_size, left), time.process_time()
         batch, tied = _batch(learner, model, strategy, rows, bought, size, rng, memory)
+        seconds += time.process_time() - started
         known[batch] = True
         queried.extend(batch.tolist())
         n_tied += tied
@@ -123,6 +127,7 @@ def run_arm(
         np.array(queried, dtype=int),
         n_tied / max(len(queried), 1),
         dict(memory.notes),
+        seconds / max(len(scores) - 1, 1),
     )
 
 

@@ -119,24 +119,21 @@ class Simulator:
         started, protocol, data = time.process_time(), self.protocol, self.dataset(cell)
         baseline = [f"random_{i}" for i in range(protocol.n_random)]
         curves = self._curves(cell, data, [*protocol.methods, "placebo", *baseline])
-        notes = {arm: curve.notes for arm, curve in curves.items() if curve.notes}
+        notes = _by_arm(curves)["notes"]
         runs = [curves.pop(arm) for arm in baseline]
         source, is_short = self.source(cell.task), len(runs[0].queried) < data.pool_size
         return Experiment(
             cell=cell,
             protocol=protocol,
             n_labels=runs[0].n_labels,
-            scores={arm: curve.scores for arm, curve in curves.items()},
             random_scores=np.array([curve.scores for curve in runs]),
-            picks={arm: curve.queried for arm, curve in curves.items()},
             random_picks=np.array([curve.queried for curve in runs]),
-            tie_share={arm: curve.tie_share for arm, curve in curves.items()},
             effective_bayes_error=source.effective_bayes_error(cell, protocol),
             optimum_error=self.optimum_error(cell) if optimum is None else optimum,
-            notes=notes,
             table_rows=source.sizes(cell, protocol)[:2] if source.is_table else None,
             whole_pool_score=_whole_pool(cell.classifier, data, protocol) if is_short else None,
             seconds=time.process_time() - started,
+            **_by_arm(curves) | {"notes": notes},
         )
 
     def extend(self, earlier: Experiment) -> Experiment:
@@ -147,11 +144,8 @@ class Simulator:
         return replace(
             earlier,
             protocol=self.protocol.after(earlier.protocol),
-            scores=earlier.scores | {arm: curve.scores for arm, curve in curves.items()},
-            picks=earlier.picks | {arm: curve.queried for arm, curve in curves.items()},
-            tie_share=earlier.tie_share | {arm: curve.tie_share for arm, curve in curves.items()},
-            notes=earlier.notes | {arm: c.notes for arm, c in curves.items() if c.notes},
             seconds=earlier.seconds + time.process_time() - started,
+            **{name: getattr(earlier, name) | new for name, new in _by_arm(curves).items()},
         )
 
     def optimum_error(self, cell: Cell) -> float:
@@ -182,6 +176,17 @@ class Simulator:
 
 
 _built_in = lru_cache(maxsize=16)(Simulator)
+
+
+def _by_arm(curves: dict[str, Curve]) -> dict[str, Any]:
+    """The fields of an `Experiment` that have an entry for each arm."""
+    return {
+        "scores": {arm: curve.scores for arm, curve in curves.items()},
+        "picks": {arm: curve.queried for arm, curve in curves.items()},
+        "tie_share": {arm: curve.tie_share for arm, curve in curves.items()},
+        "notes": {arm: curve.notes for arm, curve in curves.items() if curve.notes},
+        "query_seconds": {arm: curve.query_seconds for arm, curve in curves.items()},
+    }
 
 
 def make_dataset(cell: Cell, protocol: Protocol) -> Dataset:
@@ -216,7 +221,7 @@ def arm_curves(
         if first := committees.get(arm):
             curve = arm_curve(learner, arm, replay(first.queried), data, protocol)
             notes = dict(Counter(curve.notes) + Counter(first.notes))
-            curves[arm] = replace(curve, tie_share=first.tie_share, notes=notes)
+            curves[arm] = replace(first, scores=curve.scores, notes=notes)
         else:
             strategy = random if arm in baseline else _strategy(arm, protocol)
             curves[arm] = arm_curve(learner, arm, strategy, data, protocol)

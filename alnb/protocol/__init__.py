@@ -259,7 +259,7 @@ def _distinct(definitions: list[Definition]) -> tuple[Definition, ...]:
     return tuple(found[key] for key in sorted(found) if not found[key].is_its_name)
 
 
-_BY_ARM = ("scores", "picks", "tie_share", "notes")
+_BY_ARM = ("scores", "picks", "tie_share", "notes", "query_seconds")
 
 
 @dataclass(frozen=True)
@@ -279,6 +279,7 @@ class Experiment:
     notes : for each arm that needed a fallback, which, and how many times.
     table_rows : the rows in a table's pool and in its test set; None for a task that is drawn.
     whole_pool_score : the score with the whole pool labelled; None if the curves end there.
+    query_seconds : for each method, the mean processor time to choose a batch, if it was stored.
     """
 
     cell: Cell
@@ -295,6 +296,7 @@ class Experiment:
     notes: dict[str, dict[str, int]] = field(default_factory=dict)
     table_rows: tuple[int, int] | None = None
     whole_pool_score: float | None = None
+    query_seconds: dict[str, float] = field(default_factory=dict)
 
     @property
     def pool_size(self) -> int:

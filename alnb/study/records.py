@@ -40,6 +40,7 @@ SCHEMA = pa.schema(
         "pool_size": pa.int64(),
         "whole_pool_score": pa.float64(),
         "notes": pa.string(),
+        "query_seconds": pa.float64(),
     }
 )
 _SINCE_FORMAT_2 = {"scores", "pool_size", "whole_pool_score", "notes"}
@@ -67,6 +68,7 @@ def to_table(experiment: Experiment) -> pa.Table:
     shared["whole_pool_score"] = experiment.whole_pool_score
     for arm, scores, picks in arms(experiment):
         row = shared | {"arm": arm, "picks": picks, "tie_share": experiment.tie_share.get(arm)}
+        row["query_seconds"] = experiment.query_seconds.get(arm)
         row["notes"] = json.dumps(experiment.notes[arm]) if arm in experiment.notes else None
         if experiment.protocol.metric != "accuracy":
             row["scores"] = scores
@@ -110,7 +112,7 @@ def read_parquet(path: Path, mend: str) -> pa.Table:
 def is_whole(table: pa.Table, protocol: Protocol) -> bool:
     """Whether an experiment has its columns and its last row. Checksums cover only the pages."""
     types = dict(zip(table.column_names, table.schema.types, strict=True))
-    excused = set() if types.keys() & _SINCE_FORMAT_2 else _SINCE_FORMAT_2
+    excused = {"query_seconds", *(() if types.keys() & _SINCE_FORMAT_2 else _SINCE_FORMAT_2)}
     typed = all(types.get(f.name) == f.type for f in SCHEMA if f.name not in excused)
     return typed and f"random_{protocol.n_random - 1}" in table["arm"].to_pylist()
 
@@ -155,7 +157,7 @@ def _experiment(
     cell: Cell, protocol: Protocol, methods: list[str], by_arm: dict[str, dict[str, Any]]
 ) -> Experiment:
     def column(name: str) -> dict[str, Any]:
-        values = {arm: by_arm[arm][name] for arm in (*methods, "placebo")}
+        values = {arm: by_arm[arm].get(name) for arm in (*methods, "placebo")}
         return {arm: value for arm, value in values.items() if value is not None}
 
     random = [by_arm[f"random_{run}"] for run in range(protocol.n_random)]
@@ -178,6 +180,7 @@ def _experiment(
         notes={arm: json.loads(row["notes"]) for arm, row in by_arm.items() if row.get("notes")},
         table_rows=(pool_size, shared["test_size"]) if is_table else None,
         whole_pool_score=shared.get("whole_pool_score"),
+        query_seconds=column("query_seconds"),
     )
 
 
