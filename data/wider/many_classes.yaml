@@ -1,0 +1,30 @@
+description: Seven strategies on tables with many classes.
+task:
+  - {name: letter, table: "wider_sets:keel", arguments: {name: letter}, as_is: true}
+  - {name: penbased, table: "wider_sets:keel", arguments: {name: penbased}, as_is: true}
+  - {name: optdigits, table: "wider_sets:keel", arguments: {name: optdigits}, as_is: true}
+  - {name: texture, table: "wider_sets:keel", arguments: {name: texture}, as_is: true}
+  - {name: satimage, table: "wider_sets:keel", arguments: {name: satimage}, as_is: true}
+  - {name: segment, table: "wider_sets:keel", arguments: {name: segment}, as_is: true}
+classifier: [linear, rf]
+metric: "wider_parts:score"
+n_initial: 50
+budget: 500
+steps: 10
+replicates: 5
+test_share: 0.4
+max_pool: 1950
+max_test: 2000
+n_random: 3
+n_trees: 100
+logreg_c: 1
+zone: false
+optimum_sets: 0
+methods:
+  - entropy
+  - margin
+  - {name: committee, use: qbc_vote, arguments: {members: [linear, 5-nn, 21-nn, rf]}}
+  - k_centre
+  - {name: BADGE, use: "wider_parts:badge"}
+  - {name: CLUE, use: "wider_parts:clue"}
+  - {name: TypiClust, use: "wider_parts:typiclust"}
