@@ -43,7 +43,7 @@ def badge(pool: Pool) -> np.ndarray:
     X, residuals = pool.points[pool.unlabelled], pool.probabilities().copy()
     residuals[np.arange(len(X)), residuals.argmax(axis=1)] -= 1
     squares = (X**2).sum(axis=1) * (residuals**2).sum(axis=1)
-    batch, gaps = [squares.argmax()], np.inf
+    batch, gaps = [squares.argmax()], squares  # the origin is a centre too, as in the library
     while len(batch) < pool.batch_size:
         products = (X @ X[batch[-1]]) * (residuals @ residuals[batch[-1]])
         gaps = np.minimum(gaps, np.maximum(squares - 2 * products + squares[batch[-1]], 1e-12))
@@ -53,7 +53,7 @@ def badge(pool: Pool) -> np.ndarray:
 
 
 def clue(pool: Pool) -> np.ndarray:
-    """The row nearest each centre of a k-means that weighs rows by entropy (Prabhu et al., 2021)."""
+    """The row nearest each centre of a k-means that weighs by entropy (Prabhu et al., 2021)."""
     weights = entr(pool.probabilities()).sum(axis=1) + 1e-12  # a forest can be sure of every row
     X, batch = _points(pool)[pool.unlabelled], []
     for distances in _clustering(pool.batch_size, pool).fit_transform(X, sample_weight=weights).T:

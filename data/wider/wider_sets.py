@@ -37,7 +37,7 @@ def keel(name: str) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def merged(name: str, n_classes: int) -> tuple[pd.DataFrame, np.ndarray]:
-    """A table whose classes are merged, those with the nearest means first, until so many remain."""
+    """A table whose classes are merged, those with the nearest means first, down to so many."""
     X, y = keel(name)
     codes = pd.factorize(y, sort=True)[0]
     means = pd.DataFrame(scale(X.to_numpy(float))).groupby(codes).mean()
