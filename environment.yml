@@ -26,7 +26,7 @@ dependencies:
   - pygam>=0.12
   - python-calamine>=0.4
   - pyyaml>=6
-  - requests>=2.31
+  - requests>=2.33
   - scikit-learn>=1.6
   - scikit-posthocs>=0.11
   - scipy>=1.15,<1.17
