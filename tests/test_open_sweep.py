@@ -352,6 +352,22 @@ def test_many_class_curves_of_scikit_learns_forest_are_not_mixed(mine, monkeypat
     assert len(mine.sweep(**study, replicates=2).missing) == 1
 
 
+def test_density_weighting_by_raw_decision_values_is_not_mixed(mine, monkeypatch):
+    dense, svc = {"name": "Dense", "use": "density_weighted"}, "sklearn.svm:SVC"
+    study = {"task": WINE, "budget": 2, "methods": dense, "classifier": [svc, "MINE:knn", "qda"]}
+    with monkeypatch.context() as release:  # it left no such note
+        release.setattr("alnb.learning.strategies.RANKED", "")
+        mine.sweep(**study)
+    assert not mine.sweep(**study).missing
+    assert mine.sweep(**study | {"classifier": ["MINE:knn", "qda"]}, replicates=2).missing
+    with pytest.raises(ValueError, match="Dense with .*SVC.* for logits.*--redo 'Dense'"):
+        mine.sweep(**study, replicates=2)
+    assert make_plan(read_study(mine.folder / "study.yaml"), mine.out, redo=["Dense"]).missing
+    Store.open(mine.out).discard(["Dense"])
+    assert mine.sweep(**study).missing
+    assert mine.sweep(**study, replicates=2).missing
+
+
 def test_an_unrelated_edit_does_not_lock_a_store(mine):
     mine.sweep(**OWN)
     mine.edit("def first(pool):", '# Mine.\ndef first(pool):\n    """The first rows."""\n')

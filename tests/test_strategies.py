@@ -6,6 +6,7 @@ from scipy import sparse, stats
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 from sklearn.base import clone
+from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
@@ -136,11 +137,43 @@ def test_k_centre_takes_one_of_each_repeated_row_first_and_counts_its_ties():
 @pytest.mark.parametrize("beta", [1, 3])
 def test_density_weighting_equals_its_formula(model, beta):
     density = np.exp(-cdist(STANDARD, STANDARD, "sqeuclidean") / 2).mean(axis=1)
-    p = expit(clone(model).fit(X[:10], Y[:10]).decision_function(X[10:]))
+    log_odds = clone(model).fit(X[:10], Y[:10]).decision_function(X[10:])
+    if isinstance(model, SVC):
+        log_odds = stats.percentileofscore(abs(log_odds), abs(log_odds))
+    p = expit(-abs(log_odds))
     expected = 10 + np.argsort(-stats.entropy([p, 1 - p]) * density[10:] ** beta)[:20]
     strategy = resolve("density_weighted", {"beta": beta})
     picks = run(strategy, classifier=model, batch_size=20, budget=20).queried
     assert picks.tolist() == expected.tolist() != (10 + np.argsort(abs(p - 0.5))[:20]).tolist()
+
+
+@pytest.mark.parametrize("n_classes", [2, 10])
+def test_density_weighting_beats_random_labels_with_a_classifier_of_no_probabilities(n_classes):
+    rows, digit = load_digits(return_X_y=True)
+    data = rows[:800], digit[:800] % n_classes, rows[800:1200], digit[800:1200] % n_classes
+    ours, chance = (
+        alnb.learning_curve(*data, range(30), SVC(), strategy, 10, 100)
+        for strategy in ("density_weighted", "random")
+    )
+    assert ours.scores.mean() > chance.scores.mean()
+    assert "ranked its decision values" in next(iter(ours.notes))
+
+
+class Sharp(SVC):
+    """Its probabilities round to 0 and 1 everywhere."""
+
+    decides_by_log_odds = True
+
+    def decision_function(self, X):
+        return 1e9 * super().decision_function(X)
+
+    def predict_proba(self, X):
+        return expit(np.outer(self.decision_function(X), [-1, 1]))
+
+
+def test_a_classifier_that_declares_its_log_odds_keeps_its_order_of_doubt():
+    sharp, plain = (run("margin", classifier=model) for model in (Sharp(), SVC()))
+    assert sharp.queried.tolist() == plain.queried.tolist() and sharp.tie_share == 0
 
 
 def test_a_large_tables_density_is_estimated_from_a_sample():

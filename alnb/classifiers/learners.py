@@ -251,9 +251,8 @@ class _EstimatorModel(Model):
 
     def log_odds(self, rows: Rows = None) -> np.ndarray | None:
         last = self.fitted.steps[-1][1] if hasattr(self.fitted, "steps") else self.fitted
-        if self.learner.n_classes == 2 and type(last).__name__ in _DECIDE_BY_LOG_ODDS:
-            return self.decision(rows)
-        return None
+        has_them = getattr(last, "decides_by_log_odds", type(last).__name__ in _DECIDE_BY_LOG_ODDS)
+        return self.decision(rows) if has_them and self.learner.n_classes == 2 else None
 
     def _call(self, method: str, rows: Rows) -> np.ndarray:
         try:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import entr, rel_entr, softmax
+from scipy.special import entr, expit, rel_entr
+from scipy.stats import rankdata
 from sklearn.base import clone
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils.extmath import row_norms
@@ -20,6 +21,7 @@ from alnb.learning.pool import Pool, Strategy
 from alnb.protocol import Protocol
 
 DENSITY_SAMPLE = 1000  # rows; in a larger table, density is measured against a random sample
+RANKED = "the classifier gives no probabilities, so density_weighted ranked its decision values"
 
 
 def random(pool: Pool) -> np.ndarray:
@@ -41,11 +43,12 @@ def margin(pool: Pool) -> np.ndarray:
     """The rows whose two best classes are closest: in probability, or else in decision value."""
     if pool.has_probabilities:
         return _most_uncertain(pool, lambda p: p[:, -2] - p[:, -1])
-    values = pool.decision()
-    if values.ndim == 1:
-        return pool.top(-np.abs(values))
-    values = np.sort(values, axis=1)
-    return pool.top(values[:, -2] - values[:, -1])
+    return pool.top(-_gaps(pool.decision()))
+
+
+def _gaps(values: np.ndarray) -> np.ndarray:
+    """How far each row's best decision value is ahead of its next."""
+    return np.abs(values) if values.ndim == 1 else np.diff(np.sort(values, axis=1)[:, -2:])[:, 0]
 
 
 def _most_uncertain(pool: Pool, uncertainty: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
@@ -92,7 +95,9 @@ def density_weighted(pool: Pool, beta: float = 1.0) -> np.ndarray:
 
     This is Settles and Craven's information density (2008). A row's density is its mean similarity
     to the training rows, exp(-d²/v), where d is their distance and v the features' total variance.
-    Decision values stand in for logits where the classifier has no probabilities.
+
+    Decision values have no scale of their own, and as logits they are often so flat that density
+    alone decides. So without probabilities, a row's percentile by margin is its log-odds.
     """
     beta = between("beta", beta, 0, 100)
     if "density" not in pool.memory.kept:
@@ -107,8 +112,8 @@ def density_weighted(pool: Pool, beta: float = 1.0) -> np.ndarray:
     if pool.has_probabilities:
         p = pool.probabilities()
     else:
-        values = pool.decision()
-        p = softmax(np.c_[np.zeros(len(values)), values] if values.ndim == 1 else values, axis=1)
+        pool.memory.notes[RANKED] = 1
+        p = expit(np.outer(100 * rankdata(_gaps(pool.decision())) / len(pool.unlabelled), [-1, 1]))
     return pool.top(entr(p).sum(axis=1) * pool.memory.kept["density"][pool.unlabelled] ** beta)
 
 

@@ -21,11 +21,12 @@ TURN_SECONDS = 600  # to wait for another writer's turn, which as a rule takes m
 
 
 class Held(NamedTuple):
-    """What a store has of one cell. `outdated` is as in `identity.outdated`."""
+    """What a store has of one cell. The last two fields are as in `identity`."""
 
     seconds: float
     methods: list[str]
     outdated: Collection[str] = ()
+    unranked: Collection[str] = ()
 
 
 class Store:
@@ -187,7 +188,8 @@ class Store:
             with suppress(*(() if self.packed else (DamagedResult,))):  # a plan names those
                 for one in self._experiments_in(path):
                     methods = [method for method in one.scores if method != "placebo"]
-                    found[one.cell] = Held(one.seconds, methods, identity.outdated(one))
+                    old = identity.outdated(one), identity.unranked(one)
+                    found[one.cell] = Held(one.seconds, methods, *old)
         return found
 
     def scan(self, filters: Filters | None = None) -> Iterator[Experiment]:

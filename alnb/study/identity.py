@@ -90,6 +90,13 @@ def outdated(experiment: Experiment) -> set[str]:
     return {experiment.cell.classifier} if "placebo" in arms else arms
 
 
+def unranked(experiment: Experiment) -> set[str]:
+    """Its arms of `density_weighted` that ranked nothing: outdated, if it had no probabilities."""
+    uses = {arm: experiment.protocol.definition("method", arm).use for arm in experiment.scores}
+    arms = [arm for arm, use in uses.items() if use == "density_weighted"]
+    return {x for x in arms if "ranked its decision values" not in str(experiment.notes.get(x))}
+
+
 def _part_digest(part: Definition) -> str:
     from alnb.tasks.sources import open_source
 

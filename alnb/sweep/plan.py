@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from alnb.checks import one_of
+from alnb.classifiers.learners import resolve_classifier
 from alnb.protocol import FACTORS, Cell, Protocol, in_order
 from alnb.study import open_store
 from alnb.study.folder import Held, Store, names_in
@@ -177,6 +178,17 @@ def make_plan(
             f"To replace them, add {' '.join(f'--redo {name!r}' for name in mixed)}. To keep them, "
             "choose another output folder, without --from."
         )
+    unranked = {(c.classifier, x) for c in held if c.task not in redo for x in held[c].unranked}
+    for name, method in sorted(pair for pair in unranked if {*pair} <= simulated - {*redo}):
+        part = protocol.definition("classifier", name)
+        if part.built_in:
+            continue
+        if not hasattr(resolve_classifier(part.use, part.arguments), "predict_proba"):
+            raise ValueError(
+                f"The stored curves of {method} with {name} took its decision values for logits, "
+                "and new ones would rank them, which picks better rows. To replace them, add "
+                f"--redo {method!r}. To keep them, choose another output folder, without --from."
+            )
     done = [cell for cell in cells if cell not in costs]
     return Plan(design, out, done, damaged, list(costs), pace, lacking, sizes, costs, notes)
 
