@@ -16,8 +16,7 @@ from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomFore
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.validation import has_fit_parameter
 
-from alnb.classifiers.estimators import seeded, takes_only_codes
-from alnb.classifiers.learners import MAX_DENSE_CELLS
+from alnb.classifiers.learners import MAX_DENSE_CELLS, seeded, takes_only_codes
 from alnb.learning.pool import Pool, Strategy
 from alnb.tables.encoding import as_numbers
 

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 import alnb
 from alnb.classifiers import prepare, svm
 from alnb.classifiers.learners import Memory
-from alnb.classifiers.svm_solver import Solver
+from alnb.classifiers.svm import Solver
 from alnb.learning.committee import _prepared
 from alnb.learning.experiment import make_dataset, make_learner
 from alnb.protocol import FACTORS, Cell, Protocol

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler, normalize
 
 import alnb
-from alnb.classifiers import linear, prepare
+from alnb.classifiers import logistic, prepare
 from alnb.classifiers.learners import Memory
 
 
@@ -56,7 +56,7 @@ def test_awkward_rows_weights_and_missing_classes(seed):
 @pytest.mark.parametrize("most_cells", [10, 10**7], ids=["too large to make dense", "small"])
 @pytest.mark.parametrize("n_classes", [2, 4])
 def test_sparse_rows_of_length_one_keep_their_weights(monkeypatch, n_classes, most_cells):
-    monkeypatch.setattr(linear, "MAX_DENSE_CELLS", most_cells)
+    monkeypatch.setattr(logistic, "MAX_DENSE_CELLS", most_cells)
     X, y = normalize(sparse.random(90, 300, 0.05, rng=0)), np.arange(60) % n_classes
     model = prepare("linear", X[:60], X[60:], n_classes, 0).fit(np.arange(60), y, Memory())
     expected = reference(X[:60], y, C=100).predict_proba(X[60:])

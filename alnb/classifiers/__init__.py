@@ -5,11 +5,9 @@ from typing import Any
 from sklearn.base import BaseEstimator, is_classifier
 
 from alnb.checks import one_of
-from alnb.classifiers.estimators import usable_labels
 from alnb.classifiers.forest import ForestLearner
-from alnb.classifiers.learners import EstimatorLearner, Learner
-from alnb.classifiers.linear import BalancedLearner, LinearLearner, standardised
-from alnb.classifiers.logistic import logistic_learner
+from alnb.classifiers.learners import EstimatorLearner, Learner, usable_labels
+from alnb.classifiers.logistic import BalancedLearner, LinearLearner, logistic_learner, standardised
 from alnb.classifiers.qda import QDALearner
 from alnb.classifiers.svm import svm_learner
 from alnb.protocol import Protocol

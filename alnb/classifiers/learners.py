@@ -11,16 +11,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, StandardScaler
 from sklearn.utils.validation import has_fit_parameter
 
 from alnb.checks import imported, made
-from alnb.classifiers import estimators
 from alnb.tables.encoding import MAX_DENSE_CELLS, code
 
 MOST_TRIAL_ROWS = 1000  # in finding out whether a classifier that failed needs more labels
@@ -52,9 +53,10 @@ class Model(ABC):
 
     learner: "Learner"
 
-    @abstractmethod
     def predict(self, rows: Rows = None) -> np.ndarray:
         """Class codes, of shape (m,)."""
+        values = self.decision(rows)
+        return (values > 0).astype(int) if values.ndim == 1 else values.argmax(axis=1)
 
     @abstractmethod
     def probabilities(self, rows: Rows = None) -> np.ndarray:
@@ -68,6 +70,33 @@ class Model(ABC):
     def log_odds(self, rows: Rows = None) -> np.ndarray | None:
         """Two-class log-odds of shape (m,), if the model has them more exactly than log(p/q)."""
         return None
+
+
+class LogitModel(Model):
+    """A model that gives each class a logit, from which all else follows."""
+
+    @abstractmethod
+    def logits(self, rows: Rows) -> np.ndarray:
+        """Log probabilities up to a constant, (m, n_classes); -inf for a class not yet seen."""
+
+    def probabilities(self, rows: Rows = None) -> np.ndarray:
+        return softmax(self.logits(rows), axis=1)
+
+    def decision(self, rows: Rows = None) -> np.ndarray:
+        return decision_from(self.logits(rows))
+
+    def log_odds(self, rows: Rows = None) -> np.ndarray | None:
+        return self.decision(rows) if self.learner.n_classes == 2 else None
+
+
+def decision_from(logits: np.ndarray) -> np.ndarray:
+    """The log-odds of two classes, or else the logits themselves."""
+    return without_noise(logits[:, 1] - logits[:, 0]) if logits.shape[1] == 2 else logits
+
+
+def without_noise(values: np.ndarray) -> np.ndarray:
+    """Round, so that identical rows tie whichever way the linear algebra summed their terms."""
+    return values.round(9)
 
 
 class Learner(ABC):
@@ -127,11 +156,9 @@ class _OneClass(Model):
     learner: Learner
     code: int
 
-    def predict(self, rows: Rows = None) -> np.ndarray:
-        return np.full(self.learner.n_eval if rows is None else len(rows), self.code)
-
     def probabilities(self, rows: Rows = None) -> np.ndarray:
-        return np.eye(self.learner.n_classes)[self.predict(rows)]
+        n = self.learner.n_eval if rows is None else len(rows)
+        return np.eye(self.learner.n_classes)[np.full(n, self.code)]
 
 
 def copied(table: Any) -> Any:
@@ -161,8 +188,8 @@ class EstimatorLearner(Learner):
     ) -> None:
         super().__init__(X_train, X_eval, n_classes, seed)
         self.features, self.eval_features = X_train, X_eval
-        self.estimator = estimators.quiet(estimators.seeded(estimator, seed))
-        self.takes_codes = estimators.takes_only_codes(self.estimator)
+        self.estimator = _quiet(seeded(estimator, seed))
+        self.takes_codes = takes_only_codes(self.estimator)
         self.has_probabilities = hasattr(self.estimator, "predict_proba")
 
     def take(self, rows: Rows) -> Any:
@@ -196,7 +223,7 @@ class EstimatorLearner(Learner):
             np.unique(labels, return_inverse=True)[1] if self.takes_codes else self.classes[labels]
         )
         estimator.fit(self.take(rows), given, **more)
-        return _EstimatorModel(self, estimators.one_against_rest(estimator), labels)
+        return _EstimatorModel(self, _one_against_rest(estimator), labels)
 
     def explained(self, error: ValueError, estimator: Any, labels: np.ndarray) -> ValueError:
         """An estimator's error, with advice if a trial shows that more labels would mend it.
@@ -278,6 +305,66 @@ _DECIDE_BY_LOG_ODDS = {
     "QuadraticDiscriminantAnalysis",
     "RidgeQDA",
 }
+
+
+def seeded(estimator: Any, seed: int) -> Any:
+    """An unfitted copy in which every `random_state` left unset, however nested, is `seed`."""
+    copy = clone(estimator)
+    for name, value in copy.get_params().items():
+        if name.rpartition("__")[2] == "random_state" and value is None:
+            copy.set_params(**{name: seed})
+        elif hasattr(value, "get_n_splits") and getattr(value, "random_state", seed) is None:
+            value.random_state = seed  # shuffled folds, which set_params does not reach
+    return copy
+
+
+def usable_labels(classes: Any, n_classes: int) -> np.ndarray:
+    """The `classes` if they are all texts or all whole numbers, and otherwise their codes.
+
+    scikit-learn refuses a label such as 0.5, or 1 beside "a".
+    """
+    labels = list(range(n_classes) if classes is None else classes)
+    are_whole = all(isinstance(c, Real | np.bool_) and float(c).is_integer() for c in labels)
+    is_usable = are_whole or all(isinstance(c, str) for c in labels)
+    return np.array(labels) if is_usable else np.arange(n_classes)
+
+
+def _parts_from(library: str, estimator: Any) -> list[Any]:
+    """The estimator and those inside it, if their classes are or extend ones of `library`."""
+    return [
+        part
+        for part in (estimator, *estimator.get_params().values())
+        if any(base.__module__.partition(".")[0] == library for base in type(part).__mro__)
+    ]
+
+
+def takes_only_codes(estimator: Any) -> bool:
+    """Whether the labels of a fit must be 0, 1, 2 and so on with no gap, as XGBoost demands."""
+    return bool(_parts_from("xgboost", estimator))
+
+
+def _quiet(estimator: Any) -> Any:
+    """Stop LightGBM printing up to a hundred lines at every fit, unless the user set its level."""
+    for part in _parts_from("lightgbm", estimator):
+        if not {"verbose", "verbosity"} & set(part.get_params()):
+            part.set_params(verbose=-1)
+    return estimator
+
+
+def _one_against_rest(fitted: Any) -> Any:
+    """Have an SVM give a decision value for each class, where it would for each pair of classes.
+
+    With three classes the two look alike. Its predictions are the same either way.
+    """
+    last = fitted
+    while last is not None:
+        if getattr(last, "decision_function_shape", None) == "ovo":
+            last.decision_function_shape = "ovr"
+        if hasattr(last, "steps"):
+            last = last.steps[-1][1]
+        else:  # a search's best, or what a feature selector wraps
+            last = getattr(last, "best_estimator_", getattr(last, "estimator_", None))
+    return fitted
 
 
 def numeric(X_train: Any, X_eval: Any) -> tuple[Any, Any]:

@@ -12,8 +12,15 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from alnb.classifiers.learners import Learner, Memory, Model, Rows, scaled
-from alnb.classifiers.logistic import without_noise
+from alnb.classifiers.learners import (
+    Learner,
+    LogitModel,
+    Memory,
+    Model,
+    Rows,
+    decision_from,
+    scaled,
+)
 from alnb.protocol import Protocol
 
 MAX_FEATURES = 2000
@@ -48,11 +55,6 @@ def _log_joint(gaussians: dict[int, _Gaussian], X: np.ndarray, n_classes: int) -
     return values.T
 
 
-def _decision(log_joint: np.ndarray) -> np.ndarray:
-    two = log_joint.shape[1] == 2
-    return without_noise(log_joint[:, 1] - log_joint[:, 0]) if two else log_joint
-
-
 class QDALearner(Learner):
     """QDA on standardised features, with `protocol.qda_ridge` added to each covariance."""
 
@@ -73,26 +75,13 @@ class QDALearner(Learner):
 
 
 @dataclass
-class _Quadratic(Model):
+class _Quadratic(LogitModel):
     learner: QDALearner
     gaussians: dict[int, _Gaussian]
 
-    def _log_joint(self, rows: Rows) -> np.ndarray:
+    def logits(self, rows: Rows) -> np.ndarray:
         X = self.learner.eval_features if rows is None else self.learner.features[rows]
         return _log_joint(self.gaussians, X, self.learner.n_classes)
-
-    def decision(self, rows: Rows = None) -> np.ndarray:
-        return _decision(self._log_joint(rows))
-
-    def log_odds(self, rows: Rows = None) -> np.ndarray | None:
-        return self.decision(rows) if self.learner.n_classes == 2 else None
-
-    def predict(self, rows: Rows = None) -> np.ndarray:
-        values = self.decision(rows)
-        return (values > 0).astype(int) if values.ndim == 1 else values.argmax(axis=1)
-
-    def probabilities(self, rows: Rows = None) -> np.ndarray:
-        return softmax(self._log_joint(rows), axis=1)
 
 
 class RidgeQDA(ClassifierMixin, BaseEstimator):
@@ -113,7 +102,7 @@ class RidgeQDA(ClassifierMixin, BaseEstimator):
         return _log_joint(self.gaussians_, X, len(self.classes_))
 
     def decision_function(self, X: Any) -> np.ndarray:
-        return _decision(self._log_joint(X))
+        return decision_from(self._log_joint(X))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         return softmax(self._log_joint(X), axis=1)

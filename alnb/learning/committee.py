@@ -54,9 +54,6 @@ class _Tree(Model):
         nearest = self.tree.query(self.learner.take(rows), k, return_distance=False)
         return np.eye(self.learner.n_classes)[self.labels[nearest]].sum(axis=1) / k
 
-    def predict(self, rows: Rows = None) -> np.ndarray:
-        return self.probabilities(rows).argmax(axis=1)
-
 
 def check_members(members: Any) -> list[Any]:
     """Each member as a built-in's name, or as an estimator that gives probabilities.

@@ -11,7 +11,7 @@ import pandas as pd
 
 from alnb.checks import whole_number
 from alnb.classifiers import prepare
-from alnb.classifiers.learners import Learner, Memory, Model, resolve_classifier
+from alnb.classifiers.learners import Learner, Memory, resolve_classifier
 from alnb.learning.metrics import Scorer, check_metric, scorer
 from alnb.learning.pool import Pool, Strategy
 from alnb.learning.strategies import check_strategy, name_of, resolve
@@ -114,13 +114,14 @@ def run_arm(
         scores.append(score(model))
         if memory.last_step:
             break
-        size, started = min(batch_size, left), time.process_time()
-        batch, tied = _batch(learner, model, strategy, rows, bought, size, rng, memory)
+        pool = Pool(learner, model, known, bought, min(batch_size, left), rng, memory)
+        started = time.process_time()
+        batch = _batch(strategy, pool, known)
         seconds += time.process_time() - started
         known[batch] = True
         queried.extend(batch.tolist())
-        n_tied += tied
-        left -= size
+        n_tied += pool.n_tied
+        left -= len(batch)
     return Curve(
         np.array(n_labels),
         np.array(scores),
@@ -144,30 +145,17 @@ def next_rows(
     Returns their positions, and each fallback that was used with its count.
     """
     check_strategy(strategy, learner)
-    memory = Memory()
-    model = learner.fit(rows, labels, memory)
-    batch, tied = _batch(learner, model, strategy, rows, labels, size, rng, memory)
-    if tied:
-        memory.notes["a random tie-break decided a pick"] += tied
+    memory, known = Memory(), np.isin(np.arange(learner.X.shape[0]), rows)
+    pool = Pool(learner, learner.fit(rows, labels, memory), known, labels, size, rng, memory)
+    batch = _batch(strategy, pool, known)
+    if pool.n_tied:
+        memory.notes["a random tie-break decided a pick"] += pool.n_tied
     return batch, memory.notes
 
 
-def _batch(
-    learner: Learner,
-    model: Model,
-    strategy: Strategy,
-    rows: np.ndarray,
-    labels: np.ndarray,
-    size: int,
-    rng: np.random.Generator,
-    memory: Memory,
-) -> tuple[np.ndarray, int]:
-    """Ask a strategy for its batch, and hold it to its contract. Also count the picks that tied."""
-    known = np.zeros(learner.X.shape[0], dtype=bool)
-    known[rows] = True
-    pool = Pool(
-        learner, model, rows.copy(), labels.copy(), (~known).nonzero()[0], size, rng, memory
-    )
+def _batch(strategy: Strategy, pool: Pool, known: np.ndarray) -> np.ndarray:
+    """Ask a strategy for its batch, and hold it to its contract. `known` marks labelled rows."""
+    size = pool.batch_size
     try:
         batch = np.atleast_1d(strategy(pool))
     except ValueError as error:
@@ -187,7 +175,7 @@ def _batch(
     elif known[batch].any():
         fault = f"rows that are labelled already ({batch[known[batch]]})"
     else:
-        return batch, pool.n_tied
+        return batch
     raise ValueError(
         f"The strategy {name_of(strategy)!r} returned {fault}. It must return {size} different "
         "positions from pool.unlabelled; pool.top(scores) does that."

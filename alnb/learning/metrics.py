@@ -11,8 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from alnb.checks import imported, one_of
-from alnb.classifiers.estimators import usable_labels
-from alnb.classifiers.learners import Learner, Model, copied
+from alnb.classifiers.learners import Learner, Model, copied, usable_labels
 
 METRICS = {
     "accuracy": "accuracy",

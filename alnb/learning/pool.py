@@ -39,15 +39,15 @@ class Pool:
         self,
         learner: Learner,
         model: Model,
-        labelled: np.ndarray,
+        known: np.ndarray,
         labels: np.ndarray,
-        unlabelled: np.ndarray,
         batch_size: int,
         rng: np.random.Generator,
         memory: Memory,
     ) -> None:
         self.n_classes, self.has_probabilities = learner.n_classes, learner.has_probabilities
-        self.labelled, self.labels, self.unlabelled = labelled, labels, unlabelled
+        self.labelled, self.labels = known.nonzero()[0], labels.copy()
+        self.unlabelled = unlabelled = (~known).nonzero()[0]
         self.batch_size, self.rng, self.memory = batch_size, rng, memory
         self.is_prepared, self.n_tied = learner.shown is not None, 0
         # The model and its learner also reach the evaluation rows, so only narrow doors are kept.
