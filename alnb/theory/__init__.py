@@ -14,9 +14,8 @@ from alnb.theory.agnostic import (
     run_a_squared,
 )
 from alnb.theory.base import Candidates, HypothesisClass, VersionSpace
-from alnb.theory.finite import FiniteClass
+from alnb.theory.finite import FiniteClass, SampledClass
 from alnb.theory.line import Intervals, Thresholds
 from alnb.theory.oracle import BoundaryNoise, Oracle, SlabNoise
 from alnb.theory.realisable import cal, cal_round_size, run_cal, selective_sampler
-from alnb.theory.sampled import SampledClass
 from alnb.theory.separators import Separators, witnessed_mass

@@ -51,21 +51,11 @@ class VersionSpace(Space, Protocol):
         """The members that label X as y, or None if there are none."""
 
 
-class Surveyor(Protocol):
-    """What `Candidates` ask of an `Oracle`: many labels at once, as counts."""
-
-    def survey_line(self, edges: Array, sampled: Array, k: int) -> Any:
-        """Buy the labels of k points drawn from the `sampled` cells between `edges`."""
-
-    def survey_points(self, weights: Array, k: int) -> Array:
-        """Buy k labels of a finite class's points, drawn by `weights`; counts (2, points)."""
-
-
 class Candidates(Space, Protocol):
     """The hypotheses V that A² has not eliminated. All that A² needs."""
 
-    def survey(self, oracle: Surveyor, k: int) -> Any:
-        """Buy the labels of k points drawn from DIS(V), and return that sample."""
+    def survey(self, oracle: Any, k: int) -> Any:
+        """Buy from an `Oracle` the labels of k points drawn from DIS(V), and return that sample."""
 
     def best(self, sample: Any) -> tuple[Any, int]:
         """The member with the fewest mistakes on `sample`, and their number."""

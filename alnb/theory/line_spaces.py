@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from alnb.theory.base import Array, Surveyor
+from alnb.theory.base import Array
 
 NARROWEST = 1e-15  # a cell this narrow is a point, as far as floating point can tell
 MOST_CELLS = 5_000_000
@@ -21,7 +21,7 @@ NEVER = 2**60  # more than any count
 
 
 class Survey:
-    """The counts of 0s and 1s in the cells between `edges`.
+    """The `counts` of labels in the cells between `edges`, whose two rows are `zeros` and `ones`.
 
     A² asks for up to billions of labels at once, but needs small cells only near a minimum or a
     cut. Given a cell's counts, those of its parts are multinomial, so splitting cells on demand
@@ -53,17 +53,8 @@ class Survey:
         possible = mass > 0
         self.counts = np.zeros(mass.shape, dtype=np.int64)
         self.counts[possible] = rng.multinomial(k, mass[possible] / mass.sum())
+        self.zeros, self.ones = self.counts
         self.split(sampled)
-
-    @property
-    def zeros(self) -> Array:
-        """The number of points labelled 0 in each cell."""
-        return self.counts[0]
-
-    @property
-    def ones(self) -> Array:
-        """The number of points labelled 1 in each cell."""
-        return self.counts[1]
 
     def within(self, pieces: Array) -> Array:
         """For each cell, whether it lies in one of `pieces`, whose ends must be among the edges."""
@@ -94,6 +85,7 @@ class Survey:
         self.edges = np.repeat(self.edges, copies)
         self.counts = np.repeat(self.counts, copies[:-1], axis=1)
         self.edges[places], self.counts[:, places] = starts, counts
+        self.zeros, self.ones = self.counts
         return True
 
 
@@ -139,7 +131,7 @@ class ThresholdSpace(LineRegion):
         pieces = np.column_stack([starts, stops])[starts <= stops]
         return ThresholdSpace(pieces) if len(pieces) else None
 
-    def survey(self, oracle: Surveyor, k: int) -> Survey:
+    def survey(self, oracle: Any, k: int) -> Survey:
         edges = np.unique(self.pieces)
         return oracle.survey_line(edges, np.ones(len(edges) - 1, dtype=bool), k)
 
@@ -205,7 +197,7 @@ class IntervalSpace(LineRegion):
             return None
         return IntervalSpace((float(left), float(first)), (float(last), float(right)))
 
-    def survey(self, oracle: Surveyor, k: int) -> Survey:
+    def survey(self, oracle: Any, k: int) -> Survey:
         edges = np.unique(self.region)
         return oracle.survey_line(edges, self.disagrees(edges[:-1]), k)
 

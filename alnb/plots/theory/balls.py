@@ -15,8 +15,7 @@ from alnb.plots.theory import parts
 from alnb.plots.theory.parts import DISPUTED, Explorer
 from alnb.theory import FiniteClass, HypothesisClass, Intervals, Separators, Thresholds
 from alnb.theory.base import Array
-from alnb.theory.finite import OnPoints
-from alnb.theory.sampled import SampledClass, has_levelled
+from alnb.theory.finite import OnPoints, SampledClass, has_levelled
 from alnb.theory.separators import SeparatorsOnPoints
 
 

@@ -20,7 +20,7 @@ from alnb.theory.finite import FiniteSpace
 from alnb.theory.line import LineClass
 from alnb.theory.line_spaces import LineRegion
 from alnb.theory.realisable import CalRun
-from alnb.theory.separator_spaces import Arc
+from alnb.theory.separators import Arc
 
 
 def plot_cal_round(run: CalRun, number: int, axes: Sequence[Axes] | None = None) -> Figure:
