@@ -38,8 +38,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import alnb
 from alnb.notebook import check_parameters, expect, interact, record, show
-from alnb.plots.style import CLASS_COLOURS, use_style
-from alnb.plots.tasks import (
+from alnb.plots.study import (
     AXIS,
     REACH,
     add_key,
@@ -48,9 +47,9 @@ from alnb.plots.tasks import (
     plot_rows,
     square_panels,
 )
+from alnb.plots.style import CLASS_COLOURS, use_style
 from alnb.protocol import FACTORS
-from alnb.tasks import make_task
-from alnb.tasks.layouts import BOUNDARIES
+from alnb.tasks import BOUNDARIES, make_task
 
 use_style()
 

@@ -34,9 +34,15 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 import alnb
 from alnb.learning.experiment import make_dataset, run_cell
 from alnb.notebook import check_parameters, expect, interact, record, show
-from alnb.plots.curves import lines_over_boxes, plot_scores
+from alnb.plots.study import (
+    add_key,
+    lines_over_boxes,
+    plot_boundary,
+    plot_rows,
+    plot_scores,
+    square_panels,
+)
 from alnb.plots.style import GREY, colour, label, use_style
-from alnb.plots.tasks import add_key, plot_boundary, plot_rows, square_panels
 
 use_style()
 

@@ -42,7 +42,7 @@ from alnb.assessment.summary import assess
 from alnb.checks import whole_number
 from alnb.learning.experiment import run_cell
 from alnb.notebook import check_parameters, expect, interact, record, show
-from alnb.plots.curves import plot_scores, plot_zone
+from alnb.plots.study import plot_scores, plot_zone
 from alnb.plots.style import GREY, INK, colour, label, use_style
 
 use_style()

@@ -32,9 +32,9 @@ from ipywidgets import SelectionSlider
 
 from alnb import theory
 from alnb.notebook import check_parameters, expect, record, say, show
+from alnb.plots import parts
 from alnb.plots import theory as plots
 from alnb.plots.style import GREY, INK, use_style
-from alnb.plots.theory import parts
 
 use_style()
 

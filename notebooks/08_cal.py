@@ -29,9 +29,10 @@ from scipy import stats
 
 from alnb import theory
 from alnb.notebook import check_parameters, expect, record, say, show
+from alnb.plots import parts
 from alnb.plots import theory as plots
+from alnb.plots.parts import plain
 from alnb.plots.style import BLUE, GREEN, GREY, INK, VERMILION, use_style
-from alnb.plots.theory import parts, plain
 
 use_style()
 

@@ -6,7 +6,7 @@ import pytest
 from notebook_functions import functions_of
 
 import alnb
-from alnb.plots import curves, tasks
+from alnb.plots import study as plots
 
 N_LABELS = np.arange(10, 115, 5)
 RANDOM = 0.7 + np.random.default_rng(0).normal(scale=0.01, size=(4, 21)).cumsum(axis=1)
@@ -20,14 +20,14 @@ def close_figures():
 
 
 def test_the_drawn_boundary_is_where_the_posterior_is_a_half():
-    boundary = tasks.plot_boundary(alnb.make_task("sd2", dimension=4), plt.gca()).collections[0]
+    boundary = plots.plot_boundary(alnb.make_task("sd2", dimension=4), plt.gca()).collections[0]
     points = boundary.get_paths()[0].vertices
     assert alnb.make_task("sd2").posterior(points) == pytest.approx(0.5, abs=0.01)
 
 
 def test_equal_rows_are_counted_in_the_area_of_their_mark():
     X, y = alnb.make_task("sd7", input_type="discretised").sample(300)
-    marks = tasks.plot_rows(X, y, plt.gca(), size=1).collections
+    marks = plots.plot_rows(X, y, plt.gca(), size=1).collections
     assert [mark.get_sizes().sum() for mark in marks] == list(np.bincount(y))
 
 
@@ -44,7 +44,7 @@ def test_picks_show_only_their_span_even_when_it_holds_one_class():
 @pytest.mark.parametrize(
     "plot, expected",
     [
-        (curves.plot_scores, SCORES["entropy"]),
+        (plots.plot_scores, SCORES["entropy"]),
         (functions_of("02").plot_differences, 100 * np.diff(SCORES["entropy"])),
         (functions_of("02").plot_leads, np.full(21, 2.0)),
     ],
@@ -62,5 +62,5 @@ def test_a_method_is_drawn_in_its_units_beside_random_selection(plot, expected):
 def test_the_zone_is_shaded_only_if_there_is_one(first, shaded):
     A = np.linspace(first, 1 - first, 40) + np.random.default_rng(0).uniform(-0.05, 0.05, 40)
     zone = alnb.performance_zone(A)
-    widths = [patch.get_width() for patch in curves.plot_zone(A, zone).patches]
+    widths = [patch.get_width() for patch in plots.plot_zone(A, zone).patches]
     assert widths == ([zone.length] if shaded else [])

@@ -7,8 +7,7 @@ import pytest
 from scipy import integrate, stats
 
 from alnb import make_task
-from alnb.tasks import is_task
-from alnb.tasks.layouts import draw_layout
+from alnb.tasks import draw_layout, is_task
 from alnb.tasks.mixture import TiltedMixture
 
 INPUT_TYPES = ("continuous", "mixed", "discretised")

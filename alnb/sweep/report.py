@@ -9,7 +9,6 @@ import pandas as pd
 from alnb.assessment.zone import comparison_values, performance_zone
 from alnb.checks import counted
 from alnb.files import renew, set_aside
-from alnb.plots import curves
 from alnb.plots import study as plots
 from alnb.plots.pages import drawn, write_page
 from alnb.plots.style import label, literal
@@ -145,9 +144,9 @@ def _picked(table: pd.DataFrame, experiments: list[Experiment]) -> tuple[str, st
 def _plot_one(experiment: Experiment, method: str, has_zone: bool) -> Any:
     figure, axes = plt.subplots(1 + has_zone, figsize=(9, 3.8 * (1 + has_zone)), squeeze=False)
     scores, name = experiment.scores[method], literal(method)
-    curves.plot_scores(experiment.n_labels, {name: scores}, experiment.random_scores, axes[0, 0])
+    plots.plot_scores(experiment.n_labels, {name: scores}, experiment.random_scores, axes[0, 0])
     axes[0, 0].set_ylabel("Test score")
     if has_zone:
         A = comparison_values(scores, experiment.random_scores)
-        curves.plot_zone(A, performance_zone(A), name, axes[1, 0])
+        plots.plot_zone(A, performance_zone(A), name, axes[1, 0])
     return figure

@@ -1,8 +1,13 @@
 """Classification tasks with exact posteriors: two classes of Gaussian clusters in the plane.
 
-`paper` and `family` lay the clusters out. Their width is solved here for the Bayes error asked.
+The paper does not publish the clusters of its four tasks, so ours are reconstructions: balanced
+classes of round clusters that share one width. Each member of the random family (docs/tasks.md)
+draws a layout from its number. The clusters' width is solved for the Bayes error asked.
+
+Stored results name their tasks, so no draw or constant here may change.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
@@ -14,8 +19,44 @@ from scipy.optimize import brentq
 from scipy.special import expit, logsumexp, ndtri
 
 from alnb.checks import between, one_of, whole_number
-from alnb.tasks.layouts import BOUNDARIES, MEMBER, draw_layout, paper_mixture
-from alnb.tasks.mixture import Edges, Floats, Mixture
+from alnb.tasks.mixture import Edges, Floats, Mixture, TiltedMixture
+
+BOUNDARIES = {
+    "sd10": "nearly straight",
+    "sd2": "one smooth curve",
+    "sd7": "an S-curve",
+    "sd8": "three separate curves",
+}
+"""The shape of each task's Bayes boundary, simplest first."""
+
+# For class 0 and class 1, each cluster as (along, across, relative weight). The layout is turned
+# by _TILT so that no boundary follows an axis and both features carry information.
+_CLUSTERS = {
+    "sd10": (
+        [(-1.2, -0.85, 1), (0.0, -1.15, 1), (1.2, -0.85, 1)],
+        [(-1.3, 1.15, 1), (0.0, 0.85, 1), (1.3, 1.15, 1)],
+    ),
+    "sd2": (
+        [(-2.4, 0.6, 3), (-1.3, -0.7, 2), (0.0, -1.2, 2), (1.3, -0.7, 2), (2.4, 0.6, 3)],
+        [(0.0, 0.6, 2), (0.0, 1.5, 1)],
+    ),
+    "sd7": (
+        [(-2.8, -0.3, 1.5), (-1.0, -1.9, 1), (0.9, -0.1, 3)],
+        [(2.8, 0.3, 1.5), (1.0, 1.9, 1), (-0.9, 0.1, 3)],
+    ),
+    "sd8": (
+        [(0.0, -2.0, 4), (1.7, 1.0, 2), (-1.7, 1.0, 2), (0.3, 1.0, 1), (-1.0, -0.2, 1)],
+        [(0.0, 2.0, 4), (-1.7, -1.0, 2), (1.7, -1.0, 2), (-0.3, -1.0, 1), (1.0, 0.2, 1)],
+    ),
+}
+_TILT = np.radians(-40)
+
+_MEMBER = re.compile(r"random-(0|[1-9][0-9]{0,8})")
+
+_MOST_CLUSTERS = 5  # in a class
+_FIELD = 2.0  # centres fall in a disc of this radius,
+_GAP = 0.6  # no nearer to each other than this, so that low Bayes errors need no pinpoints
+_MOST_IMBALANCE = 0.75
 
 
 @dataclass(frozen=True)
@@ -147,7 +188,7 @@ class Task:
 
 def is_task(name: object) -> bool:
     """Whether `make_task` knows this name."""
-    return isinstance(name, str) and (name in BOUNDARIES or bool(MEMBER.fullmatch(name)))
+    return isinstance(name, str) and (name in BOUNDARIES or bool(_MEMBER.fullmatch(name)))
 
 
 def make_task(
@@ -203,10 +244,10 @@ def _task(name: str, bayes_error: float, input_type: str, dimension: int, levels
 def _solve(name: str, bayes_error: float) -> Mixture:
     """The mixture with this Bayes error, which rises with the clusters' width."""
     at_width: Callable[[float], Mixture]
-    if member := MEMBER.fullmatch(name):
+    if member := _MEMBER.fullmatch(name):
         at_width, widths = partial(draw_layout(int(member[1])).mixture, bayes_error), (0.01, 300)
     else:
-        at_width, widths = partial(paper_mixture, name), (0.02, 100_000)
+        at_width, widths = partial(_paper_mixture, name), (0.02, 100_000)
 
     @cache
     def excess(log_width: float) -> float:
@@ -221,3 +262,73 @@ def _solve(name: str, bayes_error: float) -> Mixture:
     width = np.exp(brentq(excess, low, high, xtol=1e-9))
     # Rounded, so that a seed gives the same rows whatever the solver's last digits.
     return at_width(float(f"{width:.5g}"))
+
+
+def _paper_mixture(name: str, width: float) -> Mixture:
+    """A task's round clusters at this width, with both features then standardised."""
+    by_class = [np.array(clusters, dtype=np.float64) for clusters in _CLUSTERS[name]]
+    classes = np.repeat([0, 1], [len(clusters) for clusters in by_class])
+    weights = np.concatenate([c[:, 2] / (2 * c[:, 2].sum()) for c in by_class])
+    turn = np.array([[np.cos(_TILT), np.sin(_TILT)], [-np.sin(_TILT), np.cos(_TILT)]])
+    centres = np.vstack(by_class)[:, :2] @ turn
+    centres -= weights @ centres
+    spread = np.sqrt(weights @ centres**2 + width**2)
+    return Mixture(centres / spread, width / spread, weights, classes)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """What a member keeps at every Bayes error.
+
+    Attributes
+    ----------
+    classes, centres : (K,) and (K, 2) arrays
+    shapes : (K, 2, 2) array
+        The clusters' covariances at a width of 1, before the blur.
+    sizes : (K,) array
+        The clusters' relative weights within their class.
+    imbalance : float
+        How far class 1's share lies from 1/2 towards the Bayes error.
+    """
+
+    classes: NDArray[np.int64]
+    centres: Floats
+    shapes: Floats
+    sizes: Floats
+    imbalance: float
+
+    def mixture(self, bayes_error: float, width: float) -> TiltedMixture:
+        """The clusters at this width, with both features then standardised."""
+        # Always answering 0 errs as often as class 1 occurs, so its share must exceed the error.
+        share = 0.5 - self.imbalance * (0.5 - bayes_error)
+        weights = self.sizes / np.bincount(self.classes, self.sizes)[self.classes]
+        weights *= np.where(self.classes, share, 1 - share)
+        # Clusters of unlike shape can be told apart however wide they are. A round blur that
+        # outgrows them lets the Bayes error rise all the way to the share.
+        covariances = width**2 * self.shapes + (width**2 / _FIELD) ** 2 * np.eye(2)
+        widths = np.sqrt(covariances.diagonal(axis1=1, axis2=2))
+        centres = self.centres - weights @ self.centres
+        spread = np.sqrt(weights @ (centres**2 + widths**2))
+        correlations = covariances[:, 0, 1] / widths.prod(axis=1)
+        return TiltedMixture(centres / spread, widths / spread, weights, self.classes, correlations)
+
+
+def draw_layout(member: int) -> Layout:
+    """Member number `member` of the family."""
+    uniform = np.random.RandomState(member).uniform  # NumPy has frozen this stream; not Generator's
+    classes = np.repeat([0, 1], uniform(1, _MOST_CLUSTERS + 1, 2).astype(int))
+    imbalance, variety = uniform(0, _MOST_IMBALANCE), uniform()
+    centres: list[Floats] = []
+    while len(centres) < len(classes):
+        centre = uniform(-_FIELD, _FIELD, 2)
+        if np.hypot(*centre) < _FIELD and all(np.hypot(*(centre - c)) > _GAP for c in centres):
+            centres.append(centre)
+    # With no variety the clusters are round and alike, as in the paper's tasks.
+    shapes = []
+    for _ in classes:
+        radius, stretch = 1.5 ** uniform(-variety, variety), 4 ** uniform(0, variety)
+        angle = uniform(0, np.pi)
+        turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+        shapes.append(radius**2 * (turn * [stretch, 1 / stretch]) @ turn.T)
+    sizes = uniform(1, 4, len(classes))
+    return Layout(classes, np.array(centres), np.array(shapes), sizes, imbalance)

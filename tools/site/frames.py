@@ -47,8 +47,8 @@ def draw_frames(notebooks: list[Path], cache: Path, jobs: int | None) -> dict[st
 
 def _cells(notebook: Path, cache: Path) -> list[Cell]:
     package = Path(alnb.__file__).parent
-    sources = [Path(__file__), Path(stops.__file__), package / "plots" / "style.py"]
-    sources += [*sorted(package.glob("theory/*.py")), *sorted(package.glob("plots/theory/*.py"))]
+    sources = [Path(__file__), Path(stops.__file__), *sorted(package.glob("theory/*.py"))]
+    sources += [package / "plots" / f"{name}.py" for name in ("style", "parts", "theory")]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources))
     digest.update(" ".join(map(version, ["matplotlib", "numpy", "scipy"])).encode())
     cells: list[Cell] = []
