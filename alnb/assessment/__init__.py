@@ -6,6 +6,9 @@ Here are the checks of the curves that they all take.
 import numpy as np
 from numpy.typing import ArrayLike
 
+TIE = 1e-10
+"""Differences this close are equal. In floating point 0.8015 - 0.8010 != 0.7505 - 0.7500."""
+
 SHAPES = {1: "one curve, of shape (points,)", 2: "curves of shape (runs, points)"}
 
 

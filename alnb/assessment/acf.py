@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from statsmodels.tsa.stattools import acf
 
-from alnb.assessment import as_curves
-from alnb.assessment.zone import TIE
+from alnb.assessment import TIE, as_curves
 from alnb.checks import whole_number
 
 

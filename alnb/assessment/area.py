@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtr
 
-from alnb.assessment import label_grid, method_and_random
-from alnb.assessment.zone import TIE
+from alnb.assessment import TIE, label_grid, method_and_random
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import isotonic_regression
 
-from alnb.assessment import as_curves, label_grid, method_and_random
-from alnb.assessment.zone import TIE
+from alnb.assessment import TIE, as_curves, label_grid, method_and_random
 from alnb.checks import between
 
 TARGET_SHARE = 0.9

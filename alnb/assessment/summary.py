@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from alnb.assessment import label_grid, method_and_random
+from alnb.assessment import TIE, label_grid, method_and_random
 
 ASSESSMENT_VERSION = 1
 """Raise this with any change that alters a value of `assess`, so that tables are recomputed."""
@@ -61,7 +61,7 @@ def assess(
     from alnb.assessment.acf import autocorrelation
     from alnb.assessment.area import area_gain
     from alnb.assessment.savings import single_run_savings
-    from alnb.assessment.zone import TIE, score_differences
+    from alnb.assessment.zone import band_width, comparison_values, leading_steps, performance_zone
 
     method, random = method_and_random(scores, random_scores)
     grid = label_grid(n_labels, len(method))
@@ -72,8 +72,12 @@ def assess(
     lead = method - random.mean(axis=0)
     peak = 1 + int(np.argmax(lead[1:-1] >= lead[1:-1].max() - TIE))
     leads = np.interp(BUDGETS, grid - grid[0], lead, right=np.nan)
-    return {
-        **(_zone(method, random) if zone else {name: np.nan for name in COLUMNS if "zone" in name}),
+    row: dict[str, Any] = dict.fromkeys(COLUMNS, np.nan)
+    if zone:
+        found = performance_zone(comparison_values(method, random))
+        one_sided = leading_steps(found.z > band_width(one_sided=True))
+        row.update(zone=found.length, zone_one_sided=one_sided, zone_z=float(found.z[0]))
+    return row | {
         "aua": area.aua,
         "gain": area.gain,
         "gain_se": area.standard_error,
@@ -86,13 +90,5 @@ def assess(
         "labels_saved": savings.saved,
         "labels_saved_censored": savings.censored,
         "acf_scores": float(autocorrelation(method, 1)[1]),
-        "acf_differences": float(autocorrelation(score_differences(method), 1)[1]),
+        "acf_differences": float(autocorrelation(np.diff(method), 1)[1]),
     }
-
-
-def _zone(method: np.ndarray, random: np.ndarray) -> dict[str, Any]:
-    from alnb.assessment.zone import band_width, comparison_values, leading_steps, performance_zone
-
-    zone = performance_zone(comparison_values(method, random))
-    one_sided = leading_steps(zone.z > band_width(one_sided=True))
-    return {"zone": zone.length, "zone_one_sided": one_sided, "zone_z": float(zone.z[0])}

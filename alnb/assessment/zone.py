@@ -6,12 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, ndtri
 
-from alnb.assessment import as_curves, method_and_random
+from alnb.assessment import TIE, as_curves, method_and_random
 from alnb.assessment.gam import fit_gam
 from alnb.checks import between
-
-TIE = 1e-10
-"""Differences this close are equal. In floating point 0.8015 - 0.8010 != 0.7505 - 0.7500."""
 
 
 @dataclass(frozen=True)

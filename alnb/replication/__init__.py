@@ -3,7 +3,7 @@
 A missing interval is "cannot tell". `claims` measures each claim, and applies the rule.
 """
 
-from alnb.stats.estimates import Estimate
+from alnb.stats.estimates import Estimate, side
 
 GAIN_RATES = {"entropy": 0.11, "qbc": 0.06}
 """The share of experiments with a performance zone."""
@@ -35,11 +35,8 @@ NEGLIGIBLE_CORRELATIONS = (-0.2, 0.2)
 
 def direction(estimate: Estimate, null: float = 0.0, above: bool = True) -> str:
     """Judge the claim that a quantity lies `above` (or else below) `null`."""
-    if estimate.low > null:
-        return REPLICATES if above else FAILS
-    if estimate.high < null:
-        return FAILS if above else REPLICATES
-    return CANNOT_TELL
+    if_above, if_below = (REPLICATES, FAILS) if above else (FAILS, REPLICATES)
+    return side(estimate, if_above, if_below, CANNOT_TELL, null)
 
 
 def no_effect(estimate: Estimate, bounds: tuple[float, float] = NEGLIGIBLE_RATIOS) -> str:
