@@ -99,8 +99,9 @@ folder = simulate_if_asked(
 def entropy_curve(X, y, X_test, y_test, n_initial, batch):
     labelled, curve = np.arange(len(y)) < n_initial, []
     while True:
-        model = LogisticRegression(C=1000, solver="newton-cholesky", tol=1e-10)
-        curve.append(model.fit(X[labelled], y[labelled]).score(X_test, y_test))
+        model = LogisticRegression(solver="newton-cholesky", tol=1e-10)
+        model.fit(X[labelled], y[labelled], sample_weight=1000)  # leaves next to no penalty
+        curve.append(model.score(X_test, y_test))
         if labelled.all():
             return curve
         pool = np.flatnonzero(~labelled)

@@ -131,7 +131,7 @@ best = facts.loc[picked.task, 2]
 def draw(ax, strategy, n):
     """Fit to the first n labels, draw the fitted line and the best one, and return the error."""
     rows = first_labels(strategy, n)
-    model = LogisticRegression(C=1000).fit(X[rows], y[rows])
+    model = LogisticRegression().fit(X[rows], y[rows], sample_weight=1000)  # next to no penalty
     (w1, w2), error = model.coef_[0], 100 - 100 * model.score(X_test, y_test)
     ax.scatter(*X.T, s=5, c=np.take(CLASS_COLOURS, y), alpha=0.3, lw=0)
     ax.scatter(*X[rows].T, s=16, c=np.take(CLASS_COLOURS, y[rows]), ec=INK, lw=0.4)

@@ -112,6 +112,14 @@ def ends_with_solved_exercises(notebook, source):
     assert not any("solution" in tags(cell) for cell in before)
 
 
+def no_logistic_regression_is_given_c(notebook, source):
+    """scikit-learn 1.10 warns of it. A `sample_weight` of C gives the same fit in every version."""
+    for cell in code_cells(notebook):
+        for node in ast.walk(ast.parse(cell.source)):
+            if isinstance(node, ast.Call) and ast.unparse(node.func) == "LogisticRegression":
+                assert "C" not in [keyword.arg for keyword in node.keywords], cell.source
+
+
 RULES = [
     in_step,
     executed_from_top_to_bottom,
@@ -121,6 +129,7 @@ RULES = [
     only_widgets_escape_nbval,
     every_premise_holds,
     ends_with_solved_exercises,
+    no_logistic_regression_is_given_c,
 ]
 
 
@@ -186,6 +195,10 @@ def skip_a_result(notebook):
     code_cells(notebook)[3].metadata.tags = ["nbval-ignore-output"]
 
 
+def pass_c(notebook):
+    code_cells(notebook)[2].source += "\nLogisticRegression(C=1000)"
+
+
 def untag_solutions(notebook):
     for cell in tagged(notebook, "solution"):
         cell.metadata.tags = []
@@ -205,6 +218,7 @@ def untag_solutions(notebook):
         (only_widgets_escape_nbval, skip_a_result),
         (every_premise_holds, falsify_a_premise),
         (ends_with_solved_exercises, untag_solutions),
+        (no_logistic_regression_is_given_c, pass_c),
     ],
 )
 def test_rule_refuses_a_spoilt_notebook(rule, spoil):
