@@ -65,8 +65,13 @@ def made(what: str, maker: Callable[..., Any], arguments: Mapping[str, Any] | No
 
 def listed(items: Sequence[object], most: int = 6) -> str:
     """The first few items, quoted and on one line."""
-    shown = [repr(text if len(text) <= 40 else text[:39] + "…") for text in map(str, items[:most])]
-    return ", ".join(shown) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+    return few([repr(x if len(x) <= 40 else x[:39] + "…") for x in map(str, items)], most)
+
+
+def few(items: Sequence[object], most: int, separator: str = ", ") -> str:
+    """The first few items as they are, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return separator.join(map(str, items[:most])) + more
 
 
 def counted(n: int, noun: str) -> str:

@@ -36,7 +36,7 @@ from sklearn import config_context, datasets
 from statsmodels.datasets import fair, randhie
 
 import alnb
-from alnb.answers.inference import between_tables, half_width
+from alnb.answers.comparison import between_tables, half_width
 from alnb.assessment.area import area_under_curve
 from alnb.classifiers import CLASSIFIERS
 from alnb.classifiers.logistic import NewtonLearner

@@ -109,7 +109,7 @@ def test_two_people_at_once_get_different_rows(desk):
 def test_a_command_waits_for_the_lock(desk, monkeypatch):
     from alnb.files import lock
 
-    monkeypatch.setattr("alnb.cli.campaign.WAIT", 0)
+    monkeypatch.setattr("alnb.cli.own_data.WAIT", 0)
     with lock(Path(".pool.y.campaign.json.lock"), 0):
         assert "Wait for it" in desk.refusal("next pool.csv")
     assert "Round 1" in desk("next pool.csv")

@@ -1,4 +1,4 @@
-"""`alnb.compare`: its splits, its preprocessing, its inference and its refusals."""
+"""`alnb.compare`: its splits, its preprocessing, its comparison and its refusals."""
 
 import json
 import re
@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from statsmodels.stats.multitest import multipletests
 
 import alnb
-from alnb.answers import inference, trial
+from alnb.answers import comparison, trial
 from alnb.answers.comparison import Settings
 from alnb.answers.trial import SPLIT, stream
 from alnb.assessment.savings import Savings
@@ -35,7 +35,7 @@ GRID = np.arange(10, 51)
 
 @pytest.fixture(autouse=True)
 def few_resamples(monkeypatch):
-    monkeypatch.setattr(inference, "RESAMPLES", 100)
+    monkeypatch.setattr(comparison, "RESAMPLES", 100)
 
 
 def test_splits_are_stratified_disjoint_and_blind_to_class_names():
@@ -158,7 +158,7 @@ def test_inference_against_scipy_and_statsmodels():
     scores = {
         str(lead): rng.normal(0.7 + lead, 0.05, (12, 41)) for lead in (0.008, 0, -0.02, 0.001)
     }
-    summary = inference.summarise(GRID, scores, random, rng)
+    summary = comparison.summarise(GRID, scores, random, rng)
     tests = [
         stats.ttest_rel(np.trapezoid(s) / 40, np.trapezoid(random) / 40) for s in scores.values()
     ]
@@ -170,7 +170,7 @@ def test_inference_against_scipy_and_statsmodels():
 
 def answer(method, random, n_rows=500):
     """The comparison that these curves would give."""
-    summary = inference.summarise(GRID, {"m": method}, random, np.random.default_rng(0), n_rows)
+    summary = comparison.summarise(GRID, {"m": method}, random, np.random.default_rng(0), n_rows)
     settings = Settings("qda", "", "accuracy", 10, 1, 40, len(random), 200, 0)
     classes = {"no": 300, "yes": 200}
     return alnb.Comparison(
@@ -216,7 +216,7 @@ def test_swapping_the_arms_only_changes_the_sign_of_labels_saved():
     rng = np.random.default_rng(0)
     for _ in range(200):
         one, other = line(30)[:2] + np.c_[np.zeros(2), rng.normal(0, 0.03, (2, 40))]
-        found, swapped = inference.savings(GRID, one, other), inference.savings(GRID, other, one)
+        found, swapped = comparison.savings(GRID, one, other), comparison.savings(GRID, other, one)
         assert found.saved == -swapped.saved and found.target == swapped.target
         assert not found.censored
 
@@ -249,15 +249,15 @@ def test_more_splits_settle_the_verdict_but_not_the_gain_on_new_data():
 
 def test_the_interval_resamples_splits_in_pairs():
     random = np.array([line(reached)[0] for reached in range(10, 41, 3)])
-    summary = inference.summarise(GRID, {"m": random}, random, np.random.default_rng(0))
+    summary = comparison.summarise(GRID, {"m": random}, random, np.random.default_rng(0))
     assert summary.loc["m", ["labels_saved_low", "labels_saved_high"]].tolist() == [0, 0]
 
 
 def test_the_interval_for_labels_saved_is_a_t_interval_where_the_saving_is_a_mean(monkeypatch):
-    monkeypatch.setattr(inference, "RESAMPLES", 20_000)
+    monkeypatch.setattr(comparison, "RESAMPLES", 20_000)
     leads = stats.norm.ppf((np.arange(12) + 0.5) / 12)
-    monkeypatch.setattr(inference, "savings", lambda _, m, r: Savings(m[0], 1, 1, 1, False))
-    found = inference.savings_with_interval(
+    monkeypatch.setattr(comparison, "savings", lambda _, m, r: Savings(m[0], 1, 1, 1, False))
+    found = comparison.savings_with_interval(
         GRID, leads[:, None], leads[:, None], np.random.default_rng(0)
     )
     expected = stats.ttest_1samp(leads, 0).confidence_interval()

@@ -36,12 +36,12 @@ TEXTS = [" ".join(_rng.choice([*WORDS[c], *WORDS[c], "the", "today", "please"], 
 
 @pytest.fixture(autouse=True)
 def few_resamples(monkeypatch):
-    monkeypatch.setattr("alnb.answers.inference.RESAMPLES", 20)
+    monkeypatch.setattr("alnb.answers.comparison.RESAMPLES", 20)
 
 
 def test_losing_to_the_constant_answer_comes_first():
     result = alnb.compare(RARE, ANSWERS, "logreg", "entropy", 10, 10, 40, 8, "accuracy", n_jobs=1)
-    assert result.arms["entropy"][:, -1].mean() < result.constant_score
+    assert result.scores["entropy"][:, -1].mean() < result.constant_score
     for shown in (repr(result).partition("\n")[0], result.to_dict()["headline"]):
         assert (
             f"end below the accuracy of always answering 'no' ({result.constant_score:.3f})"

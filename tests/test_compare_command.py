@@ -21,7 +21,7 @@ QUICK = ["--repeats", "3", "--budget", "6", "--jobs", "1"]
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    monkeypatch.setattr("alnb.answers.inference.RESAMPLES", 50)
+    monkeypatch.setattr("alnb.answers.comparison.RESAMPLES", 50)
     FRAME.to_csv("t.csv", index=False)
     return lambda line, *more: (
         main(["compare", *QUICK, *line.split(), *more]),

@@ -14,7 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 import alnb
-from alnb.answers import inference
+from alnb.answers import comparison
 from alnb.cli import main
 from alnb.tables.screening import screen
 from alnb.tables.splits import draw_split
@@ -30,7 +30,7 @@ QUICK = {"repeats": 6, "budget": 100, "batch_size": 50, "n_jobs": 1}
 
 @pytest.fixture(autouse=True)
 def few_resamples(monkeypatch):
-    monkeypatch.setattr(inference, "RESAMPLES", 20)
+    monkeypatch.setattr(comparison, "RESAMPLES", 20)
 
 
 def same_partition(one, other):
@@ -112,8 +112,8 @@ def test_the_interval_counts_groups():
     row, t = result.summary.iloc[0], stats.t.ppf(0.975, 5)
     spread = (row.gain_high - row.gain) / t * np.sqrt(6)
     added = ((row.new_data_high - row.gain) / t / spread) ** 2 - 1 / 6
-    assert added == pytest.approx(inference.between_tables(60, 110))
-    assert inference.independent_rows(np.repeat([0, 1, 2], [2, 1, 1])) == pytest.approx(16 / 6)
+    assert added == pytest.approx(comparison.between_tables(60, 110))
+    assert comparison.independent_rows(np.repeat([0, 1, 2], [2, 1, 1])) == pytest.approx(16 / 6)
 
 
 @pytest.mark.parametrize(

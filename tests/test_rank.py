@@ -296,7 +296,7 @@ def test_a_sweep_gives_each_strategys_seconds_and_a_study_file_names_the_tasks(t
     stored = [next(from_table(to_table(run), run.protocol)) for run in runs]
     (tmp_path / "two.yaml").write_text("task: [sd2, sd8]")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("alnb.answers.scores.load_experiments", lambda folder: stored)
+        patch.setattr("alnb.answers.rank.load_experiments", lambda folder: stored)
         assert main(["rank", str(tmp_path), "--task", str(tmp_path / "two.yaml")]) == 0
     printed = capsys.readouterr().out
     assert "over 2 tasks" in printed and "Seconds a query" in printed

@@ -27,7 +27,7 @@ QUICK = {"repeats": 2, "budget": 3, "n_jobs": 1}
 
 @pytest.fixture(autouse=True)
 def few_resamples(monkeypatch):
-    monkeypatch.setattr("alnb.answers.inference.RESAMPLES", 20)
+    monkeypatch.setattr("alnb.answers.comparison.RESAMPLES", 20)
 
 
 def curve(X=X, y=Y, **given):

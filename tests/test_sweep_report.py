@@ -69,7 +69,7 @@ def test_the_report_is_one_page_in_which_names_stay_text(tmp_path, sizes):
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     table = load_study(tmp_path)
     assert text.startswith(headline(table)) and page.count(headline(table)) == 1
-    assert page.count('src="data:image/png') == page.count("src=") == 4
+    assert page.count('src="data:image/png') == page.count("src=") == 3
     assert "&lt;i&gt;mine" in page and "<script>" not in page
     assert "pool_size: 20 instead of 500" in page
     assert list(pd.read_csv(tmp_path / "results.csv")["gain"]) == pytest.approx(list(table["gain"]))

@@ -20,8 +20,7 @@ from scipy.io.arff import loadarff
 from test_tables import CLEAN, CSV, HEADER, LINES, assert_clean, reader, workbook
 
 from alnb.tables import options, read_cells, read_table
-from alnb.tables.columns import is_prose
-from alnb.tables.values import THIS_YEAR
+from alnb.tables.columns import THIS_YEAR, is_prose
 
 FOLDER = Path(__file__).parent / "tables"
 

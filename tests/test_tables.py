@@ -10,7 +10,7 @@ import pytest
 from scipy import sparse
 
 from alnb.tables import options, read_table
-from alnb.tables.values import numeral
+from alnb.tables.columns import numeral
 
 RNG = np.random.default_rng(0)
 N = 30

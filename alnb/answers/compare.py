@@ -1,6 +1,7 @@
 """Does active learning beat random labelling on this table, and by how many labels?"""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,20 +9,13 @@ import numpy as np
 import pandas as pd
 
 from alnb.answers import defaults
-from alnb.answers.comparison import BASELINE, Comparison, Settings
-from alnb.answers.inference import independent_rows, summarise
-from alnb.answers.trial import (
-    RESAMPLING,
-    SPLIT,
-    Outcome,
-    Trial,
-    named_strategies,
-    run_splits,
-    stream,
-)
-from alnb.checks import between, listed, whole_number
+from alnb.answers.comparison import BASELINE, Comparison, Settings, independent_rows, summarise
+from alnb.answers.trial import RESAMPLING, SPLIT, Outcome, Trial, run_splits, stream
+from alnb.checks import between, distinct_names, listed, whole_number
 from alnb.classifiers.learners import TooFewLabels, resolve_classifier
 from alnb.learning.metrics import metric_name, positive_class, resolve_metric
+from alnb.learning.pool import Strategy
+from alnb.learning.strategies import name_of, resolve
 from alnb.tables import Table
 from alnb.tables.encoding import features_for
 from alnb.tables.screening import screen
@@ -120,7 +114,7 @@ def compare(
         classes=classes,
         groups=rows.groups,
         classifier=classifier,
-        strategies=named_strategies(strategies),
+        strategies=_named_strategies(strategies),
         metric=metric,
         test_share=test_share,
         seed=seed,
@@ -140,7 +134,7 @@ def compare(
     notes = Counter([*doubts, *rows.notes, *features.notes])
     if trial.n_initial > first:
         notes[f"The classifier cannot learn from {first:,} labels, so runs start with more."] = 1
-    arms = [outcome.arms for outcome in outcomes]
+    arms = [row for row, _ in outcomes]
     n_labels = arms[0][0].curve.n_labels
     *curves, random_scores = np.swapaxes([[arm.curve.scores for arm in row] for row in arms], 0, 1)
     scores = dict(zip(trial.strategies, curves, strict=True))
@@ -182,6 +176,22 @@ def compare(
         doubts=tuple(doubts),
         n_groups=int(cases.max()) + 1,
     )
+
+
+def _named_strategies(strategies: Any) -> dict[str, Strategy]:
+    """Name -> function, from one strategy, a list of them, or a dict that names them."""
+    if isinstance(strategies, Mapping):
+        names, given = list(map(str, strategies)), list(strategies.values())
+    else:
+        is_one = isinstance(strategies, str) or not isinstance(strategies, Iterable)
+        given = []
+        for strategy in [strategies] if is_one else strategies:
+            if strategy not in given:
+                given.append(strategy)
+        names = [name_of(strategy) for strategy in given]
+    if not given:
+        raise ValueError("There is no strategy to compare. Name one, such as 'margin'.")
+    return dict(zip(distinct_names(names), map(resolve, given), strict=True))
 
 
 def _label_counts(
@@ -231,7 +241,7 @@ def _is_late(learns_from: float, trial: Trial) -> bool:
 
 def _learns_from(outcomes: list[Outcome]) -> float:
     """The labels at which the median run of the quickest arm first tells test rows apart."""
-    labels = [[arm.learns_from for arm in outcome.arms] for outcome in outcomes]
+    labels = [[arm.learns_from for arm in arms] for arms, _ in outcomes]
     return float(np.sort(labels, axis=0)[len(outcomes) // 2].min())
 
 
@@ -256,9 +266,6 @@ def _notes(trial: Trial, outcomes: list[Outcome], pool: int, n_unlabelled: int) 
     if (positive := positive_class(trial.metric, trial.codes, trial.classes)) is not None:
         said.append(f"The score takes {listed([positive])} as the class to find.")
     for position, name in enumerate(trial.strategies):
-        if (tied := np.mean([each.arms[position].curve.tie_share for each in outcomes])) >= 0.25:
+        if (tied := np.mean([arms[position].curve.tie_share for arms, _ in outcomes])) >= 0.25:
             said.append(f"Ties, broken at random, decided {tied:.0%} of the picks of {name!r}.")
-    notes = Counter(said)
-    for outcome in outcomes:
-        notes.update(outcome.notes)
-    return notes
+    return sum((notes for _, notes in outcomes), Counter(said))

@@ -1,8 +1,7 @@
 """What `compare`, `next` and a campaign do unless told otherwise. docs/defaults.md says why."""
 
 import math
-
-import numpy as np
+from collections.abc import Collection
 
 CLASSIFIER = "linear"
 STRATEGY = "margin"
@@ -10,7 +9,7 @@ ROUND_SIZE = 50
 """Rows that a person is asked to label at a time."""
 
 
-def metric(class_sizes: np.ndarray) -> str:
+def metric(class_sizes: Collection[float]) -> str:
     """Accuracy, unless the classes are so unequal that it would reward giving the commonest."""
     return "accuracy" if max(class_sizes) <= 1.5 * min(class_sizes) else "balanced_accuracy"
 

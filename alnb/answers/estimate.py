@@ -32,10 +32,8 @@ def n_drawn(size: int, offered: int) -> int:
 def chances_of(probabilities: np.ndarray, size: int, counts: Any = 1) -> np.ndarray:
     """Each row's chance of being among `size` drawn: higher if its two best classes are close."""
     second, best = np.sort(probabilities, axis=1)[:, -2:].T
-    even, doubt = (
-        counts * np.ones(len(best)),
-        counts * (best * second / (best + second) ** 2 + 1e-9),
-    )
+    even = counts * np.ones(len(best))
+    doubt = counts * (best * second / (best + second) ** 2 + 1e-9)
     chances = size * (EVEN_SHARE * even / even.sum() + (1 - EVEN_SHARE) * doubt / doubt.sum())
     while chances.max() > 1:  # what a certain row cannot use goes to the others
         chances = np.minimum(chances, 1)

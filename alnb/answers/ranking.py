@@ -1,13 +1,11 @@
 """A ranking as text, a figure, LaTeX and a web page."""
 
-import io
 import re
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +14,6 @@ from alnb.checks import counted
 from alnb.files import sealed, write_output
 from alnb.plots.pages import drawn, render, write_page
 from alnb.stats.estimates import Estimate
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 LEVEL = 0.05
 
@@ -174,23 +169,19 @@ class Ranking:
         ]
         return "\n".join(lines) + "\n"
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Any:
         """The critical-difference diagram, above a map of each task's gains."""
-        from alnb.plots.ranking import plot_ranking
+        from alnb.plots.answers import plot_ranking
 
-        factor, units = self.units
-        gains = self.sign * factor * self.areas.sub(self.areas[self.baseline], axis=0)
-        gains = gains[self.summary.index].drop(columns=self.baseline)
-        key = f"Gain over {self.baseline} ({units})"
-        return plot_ranking(self.summary.mean_rank, self.p_values, gains, key)
+        return plot_ranking(self)
 
-    def plot_curves(self) -> "Figure":
+    def plot_curves(self) -> Any:
         """The mean learning curves, beside each method's lead over the baseline."""
-        from alnb.plots.ranking import plot_mean_curves
+        from alnb.plots.answers import plot_mean_curves
 
         if not self.has_curves:
             raise ValueError("There is one score for each run. Give curves, with n_labels.")
-        return plot_mean_curves(self.curves, list(self.summary.index), self.baseline, *self.units)
+        return plot_mean_curves(self)
 
     @property
     def has_curves(self) -> bool:
@@ -198,11 +189,11 @@ class Ranking:
 
     def write_report(self, path: str | PathLike[str]) -> Path:
         """Write one HTML page that needs no other file and no network."""
-        return _write_report([self], path)
+        return Rankings({self.classifier: self}).write_report(path)
 
     def write_pdf(self, path: str | PathLike[str]) -> Path:
         """Write the diagram and the curves for a paper, a page each, with their fonts embedded."""
-        return _write_pdf([self], path)
+        return Rankings({self.classifier: self}).write_pdf(path)
 
     def _repr_html_(self) -> str:
         return render("ranked.html", ranking=self)
@@ -222,26 +213,6 @@ def _p_text(p: float) -> str:
     return f"{p:.3f}" if p >= 0.001 else "<0.001"
 
 
-def _write_report(rankings: Iterable[Ranking], path: str | PathLike[str]) -> Path:
-    parts = [(x, drawn(x.plot), x.has_curves and drawn(x.plot_curves)) for x in rankings]
-    return write_page(path, "ranking.html", rankings=parts)
-
-
-def _write_pdf(rankings: Iterable[Ranking], path: str | PathLike[str]) -> Path:
-    import matplotlib.pyplot as plt
-    from matplotlib.backends.backend_pdf import PdfPages
-
-    from alnb.plots.ranking import FOR_PRINT, plot_ranks
-
-    with plt.style.context(FOR_PRINT), plt.ioff(), PdfPages(pdf := io.BytesIO()) as pages:
-        for ranking in rankings:
-            figures = [plot_ranks(ranking.summary.mean_rank, ranking.p_values)]
-            for figure in figures + ([ranking.plot_curves()] if ranking.has_curves else []):
-                pages.savefig(figure, bbox_inches="tight")
-                plt.close(figure)
-    return write_output(path, sealed(pdf.getvalue()))
-
-
 class Rankings(dict[str, Ranking]):
     """A `Ranking` for each classifier, by its name. They are never pooled."""
 
@@ -249,10 +220,13 @@ class Rankings(dict[str, Ranking]):
         return "\n".join(ranking.to_latex() for ranking in self.values())
 
     def write_report(self, path: str | PathLike[str]) -> Path:
-        return _write_report(self.values(), path)
+        parts = [(x, drawn(x.plot), x.has_curves and drawn(x.plot_curves)) for x in self.values()]
+        return write_page(path, "ranking.html", rankings=parts)
 
     def write_pdf(self, path: str | PathLike[str]) -> Path:
-        return _write_pdf(self.values(), path)
+        from alnb.plots.answers import printed
+
+        return write_output(path, sealed(printed(self.values())))
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(

@@ -12,6 +12,7 @@ from alnb import __version__
 from alnb.answers import defaults
 from alnb.answers.estimate import FEWEST_DRAWN, METRICS
 from alnb.checks import counted, one_of
+from alnb.plots.pages import SIZES, drawn, write_page
 from alnb.stats.estimates import Estimate
 
 MOST_SCORED_ROUNDS = 6  # each costs a cross-validation
@@ -137,18 +138,15 @@ class Status:
             content[name] = getattr(self, name).reset_index().to_dict("records")
         return json.loads(json.dumps(content, default=str), parse_constant=lambda _: None)
 
-    def plot(self, size: tuple[float, float] = (10.5, 4.2)) -> Any:
+    def plot(self, size: tuple[float, float] = SIZES["wide"]) -> Any:
         """The score by the number of labels, and the classes' shares. Returns the figure."""
-        from alnb.plots.campaign import plot_status
+        from alnb.plots.answers import plot_status
 
         return plot_status(self, size)
 
     def write_report(self, path: str | PathLike[str], name: str = "this table") -> Path:
         """Write one page that stands alone, about the table called `name`."""
-        from alnb.plots.pages import drawn, write_page
-
-        sizes = {"wide": (10.5, 4.2), "tall": (4.4, 7.6)} if len(self.shares) else {}
-        figures = {shape: drawn(self.plot, size) for shape, size in sizes.items()}
+        figures = {shape: drawn(self.plot, x) for shape, x in SIZES.items() if len(self.shares)}
         return write_page(path, "status.html", status=self, name=name, figures=figures)
 
 

@@ -9,11 +9,9 @@ import numpy as np
 import pandas as pd
 
 from alnb.answers import defaults
-from alnb.answers.batch import ROW, batch_content, read_batch, spreadsheet
-from alnb.answers.campaign import Campaign
-from alnb.answers.labels import check_labels, without_skips
-from alnb.answers.record import COLUMNS, SUFFIX, Record
-from alnb.checks import counted
+from alnb.answers.campaign import Campaign, check_labels, without_skips
+from alnb.answers.record import COLUMNS, ROW, SUFFIX, Record, batch_content, read_batch, spreadsheet
+from alnb.checks import counted, few
 from alnb.files import check_output, fingerprint, is_ours, write_output
 from alnb.tables import read_cells, read_labels
 from alnb.tables.layout import TEXT
@@ -21,7 +19,6 @@ from alnb.tables.options import ReadOptions, key
 from alnb.tables.screening import placeholders, without
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-MOST_NAMED = 10  # rows in one note
 
 
 class StoredCampaign:
@@ -42,7 +39,7 @@ class StoredCampaign:
         self.campaign = campaign = Campaign(
             replace(table, y=own.reindex(table.y.index)),
             classifier=given["classifier"] or defaults.CLASSIFIER,
-            strategy=given.get("strategy", defaults.STRATEGY),
+            strategy=given["strategy"],
             seed=given["seed"] or 0,
             classes=classes,
             keep=[*map(cells.column, cells.options.keep), *self.labels["label"].unique()],
@@ -135,8 +132,7 @@ class StoredCampaign:
             for row, each in votes.groupby("row")
         ]
         if rows:
-            named = "; ".join([*rows[:MOST_NAMED], *["and more"] * bool(rows[MOST_NAMED:])])
-            self.notes.append(f"{what}, in {counted(len(rows), 'row')}: {named}.")
+            self.notes.append(f"{what}, in {counted(len(rows), 'row')}: {few(rows, 10, '; ')}.")
 
     def describe(self) -> list[str]:
         """What was read from the table, the record and the batches, a line for each matter."""

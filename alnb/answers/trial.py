@@ -5,7 +5,7 @@ import time
 import warnings
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from multiprocessing import parent_process
@@ -18,14 +18,13 @@ from sklearn.exceptions import UndefinedMetricWarning
 from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
-from alnb.checks import distinct_names
 from alnb.classifiers import prepare
 from alnb.classifiers.forest import MAX_FEATURES, SlowForestWarning
 from alnb.classifiers.learners import Learner, Memory, Model
 from alnb.learning.curves import Curve, check_strategy, run_arm
 from alnb.learning.metrics import check_metric, scorer
 from alnb.learning.pool import Strategy
-from alnb.learning.strategies import COMMITTEES, called, name_of, random, resolve
+from alnb.learning.strategies import COMMITTEES, called, random
 from alnb.tables.encoding import Features
 from alnb.tables.splits import Split, draw_split
 
@@ -37,22 +36,6 @@ WORKER_START = 3.0
 def stream(seed: int, *key: int) -> np.random.Generator:
     """The random stream for one purpose. No two keys share any draws."""
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
-
-
-def named_strategies(strategies: Any) -> dict[str, Strategy]:
-    """Name -> function, from one strategy, a list of them, or a dict that names them."""
-    if isinstance(strategies, Mapping):
-        names, given = list(map(str, strategies)), list(strategies.values())
-    else:
-        is_one = isinstance(strategies, str) or not isinstance(strategies, Iterable)
-        given = []
-        for strategy in [strategies] if is_one else strategies:
-            if strategy not in given:
-                given.append(strategy)
-        names = [name_of(strategy) for strategy in given]
-    if not given:
-        raise ValueError("There is no strategy to compare. Name one, such as 'margin'.")
-    return dict(zip(distinct_names(names), map(resolve, given), strict=True))
 
 
 def prepared(
@@ -81,12 +64,8 @@ class Arm:
     learns_from: float
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """One split's arms, the baseline last, and its fallbacks and warnings with their counts."""
-
-    arms: list[Arm]
-    notes: Counter[str]
+Outcome = tuple[list[Arm], Counter[str]]
+"""One split's arms, the baseline last, and its fallbacks and warnings with their counts."""
 
 
 @dataclass(frozen=True)
@@ -112,9 +91,7 @@ class Trial:
         check_metric(self.metric, learner)
         for strategy in self.strategies.values():
             check_strategy(strategy, learner)
-        has_committee = any(
-            strategy in COMMITTEES.values() for strategy in self.strategies.values()
-        )
+        has_committee = any(x in COMMITTEES.values() for x in self.strategies.values())
         is_wide = learner.X.ndim == 2 and learner.X.shape[1] > MAX_FEATURES
         if (has_committee or self.classifier == "rf") and is_wide:
             warnings.warn(
@@ -156,7 +133,7 @@ class Trial:
             if (text := str(warning.message)) not in notes:
                 first_line = text.strip().partition("\n")[0][:200]
                 notes[f"{warning.category.__name__}: {first_line}"] += 1
-        return Outcome(arms, notes)
+        return arms, notes
 
     def _prepare(self, repeat: int) -> tuple[Learner, Split]:
         splitting, fitting = (stream(self.seed, key, repeat) for key in (SPLIT, MODEL))

@@ -8,7 +8,7 @@ import sys
 import tarfile
 import zipfile
 import zlib
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from importlib.util import find_spec
 from pathlib import Path
 from runpy import run_path
@@ -24,15 +24,6 @@ from alnb.files import check_output, write_output
 from alnb.resources import data_folder
 
 Entry = dict[str, Any]
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help="a data set, or a group of them (default: all)")
-    add("--to", type=Path, metavar="FOLDER", help="default: $ALNB_PUBLIC_TABLES, or ~/alnb_data")
-    add(
-        "--list", action="store_true", help="show each set's group, credit and terms; fetch nothing"
-    )
 
 
 def run(args: Namespace) -> int:

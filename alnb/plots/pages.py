@@ -12,6 +12,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from alnb import __version__
 from alnb.files import sealed, write_output
 
+SIZES = {"wide": (10.5, 4.2), "tall": (5.0, 8.0)}
+"""Of a figure of two panels, on a desk and on a phone."""
+
 # Autoescaping keeps users' column names and labels as text.
 _TEMPLATES = Environment(
     loader=PackageLoader("alnb.plots"),

@@ -1,29 +1,43 @@
 """A user's own modules: finding them, running what their files say now, and noticing a change.
 
 A module is the user's own unless it is alnb, part of Python, or installed in site-packages.
+
+Results depend as well on the files that such code reads, and Python tells an audit hook of each one
+that is opened. A file is known by a name that holds on another machine: `mine:../settings.json`
+from the folder of module `mine`, or `:settings.json` from the current folder, if that is how the
+code asked for it.
 """
 
 import ast
 import contextlib
+import hashlib
 import importlib
 import importlib.util
 import inspect
+import os
 import symtable
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
 from alnb.checks import imported
-from alnb.protocol import own_files
 
 Sources = dict[str, tuple[Path, bytes]]  # a module's name -> its file and what that holds
 Dotted = tuple[str, ...]  # such as ("helpers", "distance")
 
+_NOT_DATA = {"site-packages", "dist-packages", "__pycache__", ".py", ".nbi", ".nbc"}
+_SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/lib", "/usr/share/")
+
 _searched: list[str] = []
 _loaded: dict[str, Sources] = {}  # for each module that a study names, what it was imported from
+_watched: dict[str, int] = {}  # a module -> when it was imported
+_read: dict[tuple[str, int, Path], int | None] = {}  # a module, a line, a file -> its time then
+_written: set[Path] = set()  # logs and caches, which are no input
 
 
 def search(folders: Iterable[Path]) -> None:
@@ -40,8 +54,8 @@ def load(what: str, path: str) -> Any:
     module = path.partition(":")[0]
     importlib.invalidate_caches()
     sources = own_sources(module)
-    if _loaded.get(module) != sources or own_files.have_changed(sources):
-        own_files.watch(sources)
+    if _loaded.get(module) != sources or _have_changed(sources):
+        _watch(sources)
         packages = {name.partition(".")[0] for name in sources}
         for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
             del sys.modules[name]
@@ -112,7 +126,7 @@ def files_behind(path: str) -> list[str]:
         for module, (_, source) in sources.items()
         for statement in _parsed(source).body
         if ast.unparse(statement) in used
-        for name in own_files.read_at(module, statement.lineno, statement.end_lineno or 0)
+        for name in _read_at(module, statement.lineno, statement.end_lineno or 0)
     )
 
 
@@ -220,9 +234,8 @@ class _Module:
         chains = list(_chains(statement))
         names = set(_globals_read(symtable.symtable(ast.unparse(statement), "", "exec")))
         used = [(*self.name, *chain) for chain in chains if chain[0] in names]
-        used += (
-            [self.name] if names & {"globals", "eval", "exec"} else []
-        )  # they may reach anything
+        if names & {"globals", "eval", "exec"}:  # they may reach anything
+            used.append(self.name)
         for node in ast.walk(statement):  # imports inside a function, or under `try`
             for bound, origin, _ in _imports(node, self.name, self.file):
                 used += [(*origin, *chain[1:]) for chain in chains if chain[0] == bound] or [origin]
@@ -257,3 +270,72 @@ def _globals_read(scope: symtable.SymbolTable) -> Iterator[str]:
             yield symbol.get_name()
     for inner in scope.get_children():
         yield from _globals_read(inner)
+
+
+def _watch(modules: Iterable[str]) -> None:
+    """Note from now on what these modules read. They are about to be imported anew."""
+    if (modules := set(modules)) and not _watched:
+        sys.addaudithook(_notice)
+    _watched.update(dict.fromkeys(modules, time.time_ns()))
+    for earlier in [read for read in _read if read[0] in modules]:
+        del _read[earlier]
+
+
+def _notice(event: str, arguments: tuple[Any, ...]) -> None:
+    if event != "open" or not isinstance(arguments[0], str | os.PathLike):
+        return
+    path, frame = Path(arguments[0]), sys._getframe()
+    if _NOT_DATA & {*path.parts, path.suffix} or str(path).startswith(_SYSTEM):
+        return
+    while (module := frame.f_globals.get("__name__", "")) not in _watched:
+        if module == "importlib._bootstrap" or not frame.f_back:  # a library's own affair
+            return
+        frame = frame.f_back
+    saved = _read.setdefault((module, frame.f_lineno, path), _time(path))
+    is_fresh = _watched[module] < (saved or 0) <= time.time_ns()  # as another program's answer is
+    if is_fresh or arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        _written.add(path)
+
+
+def _time(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if os.path.isfile(path) else None
+
+
+def _have_changed(modules: Iterable[str]) -> bool:
+    """Whether a file was saved since one of these modules read it."""
+    read = (item for item in list(_read.items()) if item[0][0] in modules)
+    return any(path not in _written and _time(path) != then for (*_, path), then in read)
+
+
+def _read_at(module: str, first: int, last: int) -> list[str]:
+    """The names of the files that these lines of a module have read."""
+    top = module.partition(".")[0]
+    paths = {path for at, line, path in list(_read) if at == module and first <= line <= last}
+    return [
+        f"{top}:{Path(os.path.relpath(path, _folder(top))).as_posix()}"
+        if path.is_absolute() and path.drive == _folder(top).drive
+        else f":{path.as_posix()}"
+        for path in paths - _written
+    ]
+
+
+def _folder(top: str) -> Path:
+    spec = PathFinder.find_spec(top) if top else None
+    return Path(spec.origin).parent if spec and spec.origin else Path()
+
+
+def located(name: str) -> Path:
+    """Where the file of this name is."""
+    top, _, path = name.partition(":")
+    return _folder(top) / path
+
+
+def checksum(name: str) -> str | None:
+    """Of the file of this name, whatever its line ends; None if it is absent."""
+    saved = _time(path := located(name).absolute())
+    return None if saved is None else _checksum(path, saved)
+
+
+@cache
+def _checksum(path: Path, saved: int) -> str:
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:12]

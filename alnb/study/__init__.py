@@ -19,7 +19,7 @@ from alnb.protocol import Experiment, Protocol
 from alnb.resources import data_folder
 from alnb.study import records
 from alnb.study.folder import Store, provenance
-from alnb.study.packing import pack
+from alnb.study.packing import publish as publish
 from alnb.study.records import Filters
 from alnb.study.table import dictionary, filtered, packed_table, tidy_table
 
@@ -99,40 +99,6 @@ def load_protocol(path: StudyPath = None) -> Protocol:
 def load_provenance(path: StudyPath = None) -> dict[str, Any]:
     """How a study was made: protocol, versions, commands, times and memory (docs/sweeps.md)."""
     return provenance(open_store(path))
-
-
-def publish(
-    store: str | Path,
-    out: str | Path,
-    overwrite: bool = False,
-    picks: bool = True,
-    compress: bool = False,
-    **filters: Any,
-) -> Path:
-    """Pack a study into a few small files: curves, the methods' picks, table and provenance.
-
-    Parameters
-    ----------
-    store : str or Path
-        A sweep's folder, or a packed study whose curves are to be assessed anew.
-    out : str or Path
-        The folder to write. Files in it that are no part of a study are left alone.
-    overwrite : bool
-        Whether to replace a packed study that `out` holds already.
-    picks : bool
-        Whether to keep the methods' picks, which take about as much room as the curves.
-    compress : bool
-        Whether to gzip the table even if it is under 4 MB.
-    **filters : the part to pack. The placebo and the random runs are always kept.
-
-    Returns
-    -------
-    Path
-        `out`.
-    """
-    out = Path(out).expanduser()
-    pack(Store.open(store), out, overwrite, picks, compress, Filters(filters))
-    return out
 
 
 def open_store(path: StudyPath) -> Store:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from alnb.files import UNFINISHED, lock, read_json, write_json, write_whole
-from alnb.protocol import SIMULATION_VERSION, Cell, Experiment, Protocol, own_files
+from alnb.protocol import SIMULATION_VERSION, Cell, Experiment, Protocol, own_code
 from alnb.study import identity, records
 from alnb.study.identity import FORMAT_1, MANIFEST, new_manifest, read_manifest, recorded
 from alnb.study.records import DamagedResult, Filters
@@ -25,8 +25,9 @@ class Held(NamedTuple):
 
     seconds: float
     methods: list[str]
-    outdated: Collection[str] = ()
-    unranked: Collection[str] = ()
+    names: set[str]  # of those methods, the task and the classifier
+    outdated: set[str]
+    unranked: set[str]
 
 
 class Store:
@@ -98,7 +99,7 @@ class Store:
         held, notes = self.contents() if changes else {}, []
         for part, file in changes.items():
             kind, _, name = part.partition(" ")
-            count = sum(kind == "metric" or name in names_in(*item) for item in held.items())
+            count = sum(kind == "metric" or name in x.names for x in held.values())
             then, now = self.digests[part], digests[part]
             is_same = not file and identity.same_as_in_format_1(name, then)
             if not count or name in redo or is_same:
@@ -120,10 +121,10 @@ class Store:
     def _changes(self, digests: dict[str, str]) -> dict[str, Path | None]:
         """The parts that are not as they were, each with the file that changed, if one did."""
         edited = {
-            part: own_files.located(name)
+            part: own_code.located(name)
             for part in digests
             for name, then in self.own_files.get(part, {}).items()
-            if own_files.checksum(name) != then
+            if own_code.checksum(name) != then
         }
         return {x: None for x, now in digests.items() if self.digests.get(x, now) != now} | edited
 
@@ -188,8 +189,9 @@ class Store:
             with suppress(*(() if self.packed else (DamagedResult,))):  # a plan names those
                 for one in self._experiments_in(path):
                     methods = [method for method in one.scores if method != "placebo"]
+                    names = {one.cell.task, one.cell.classifier, *methods}
                     old = identity.outdated(one), identity.unranked(one)
-                    found[one.cell] = Held(one.seconds, methods, *old)
+                    found[one.cell] = Held(one.seconds, methods, names, *old)
         return found
 
     def scan(self, filters: Filters | None = None) -> Iterator[Experiment]:
@@ -240,11 +242,6 @@ class Store:
                 f"{path} belongs to another cell or protocol. Move it out of this store."
             )
         return table
-
-
-def names_in(cell: Cell, held: Held) -> set[str]:
-    """The task, the classifier and the methods of a stored experiment."""
-    return {cell.task, cell.classifier, *held.methods}
 
 
 def file_name(cell: Cell) -> str:

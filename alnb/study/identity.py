@@ -16,7 +16,7 @@ from typing import Any
 
 from alnb import __version__
 from alnb.files import read_json
-from alnb.protocol import SIMULATION_VERSION, Cell, Experiment, Protocol, own_code, own_files
+from alnb.protocol import SIMULATION_VERSION, Cell, Experiment, Protocol, own_code
 from alnb.protocol.definitions import Definition
 
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pygam", "pandas", "pyarrow", "papermill")
@@ -43,7 +43,7 @@ def digests(protocol: Protocol, cells: Iterable[Cell]) -> dict[str, str]:
 def files_read(protocol: Protocol, cells: Iterable[Cell]) -> dict[str, dict[str, str | None]]:
     """For each part whose code has read files, their checksums. A table goes by its rows."""
     return {
-        label(part): {name: own_files.checksum(name) for name in names}
+        label(part): {name: own_code.checksum(name) for name in names}
         for part in protocol.own_parts(cells)
         if part.import_path and part.table is None
         if (names := own_code.files_behind(part.import_path))

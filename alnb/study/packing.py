@@ -35,10 +35,36 @@ LARGEST_FILE = 4_000_000
 """Bytes. Beyond them the table is compressed, and the curves and picks are cut into parts."""
 
 
-def pack(
-    store: Store, out: Path, overwrite: bool, picks: bool, compress: bool, filters: Filters
-) -> None:
-    """Write `store` to `out`, which may be the packed store itself, to renew its table."""
+def publish(
+    store: str | Path,
+    out: str | Path,
+    overwrite: bool = False,
+    picks: bool = True,
+    compress: bool = False,
+    **filters: Any,
+) -> Path:
+    """Pack a study into a few small files: curves, the methods' picks, table and provenance.
+
+    Parameters
+    ----------
+    store : str or Path
+        A sweep's folder, or a packed study whose curves are to be assessed anew.
+    out : str or Path
+        The folder to write. Files in it that are no part of a study are left alone.
+    overwrite : bool
+        Whether to replace a packed study that `out` holds already.
+    picks : bool
+        Whether to keep the methods' picks, which take about as much room as the curves.
+    compress : bool
+        Whether to gzip the table even if it is under 4 MB.
+    **filters : the part to pack. The placebo and the random runs are always kept.
+
+    Returns
+    -------
+    Path
+        `out`.
+    """
+    source, out, chosen = Store.open(store), Path(out).expanduser(), Filters(filters)
     earlier = Store.open(out) if (out / MANIFEST).exists() else None
     if earlier and not earlier.packed:
         raise ValueError(f"{out} is a sweep's own folder. Publish to another one.")
@@ -47,30 +73,30 @@ def pack(
             f"{out} already holds {', '.join(present)}. Choose another folder, or replace them "
             "with --overwrite (in Python, overwrite=True)."
         )
-    experiments = store.experiments(filters)
-    table = tidy_table(store, experiments)
-    if "method" in filters.wanted:
-        table = table[table["method"].isin([*filters.wanted["method"], "placebo"])]
+    experiments = source.experiments(chosen)
+    table = tidy_table(source, experiments)
+    if "method" in chosen.wanted:
+        table = table[table["method"].isin([*chosen.wanted["method"], "placebo"])]
     kept = set(table["method"])
     experiments = [one.without(one.scores.keys() - kept) for one in experiments]
-    methods = [method for method in store.protocol.methods if method in kept]
-    protocol = replace(store.protocol, methods=tuple(methods) or store.protocol.methods)
-    studies = _study_files(store, out, earlier)
+    methods = [method for method in source.protocol.methods if method in kept]
+    protocol = replace(source.protocol, methods=tuple(methods) or source.protocol.methods)
+    studies = _study_files(source, out, earlier)
 
     with _draft(out) as draft:  # a full disk spares the old study
         parts = _write_curves(experiments, methods if picks else [], draft)
         tables = csv_files(table, 0 if compress else LARGEST_FILE)
-        manifest = {k: store.manifest[k] for k in ("format_version", "simulation_version")}
-        manifest |= {"layout": "packed", "protocol": recorded(protocol), "digests": store.digests}
-        manifest |= {"key": {}, "versions": store.manifest["versions"], **parts}
-        manifest |= {"files": store.own_files} if store.own_files else {}
+        manifest = {k: source.manifest[k] for k in ("format_version", "simulation_version")}
+        manifest |= {"layout": "packed", "protocol": recorded(protocol), "digests": source.digests}
+        manifest |= {"key": {}, "versions": source.manifest["versions"], **parts}
+        manifest |= {"files": source.own_files} if source.own_files else {}
         manifest |= {"assessment_version": summary.ASSESSMENT_VERSION, "rows": len(table)}
         manifest["table"] = next(iter(tables))
         manifest["written"] = [fingerprint(content) for content in tables.values()]
         manifest["study_files"] = {name: _digest(text) for name, text in studies.items()}
         for name, text in (tables | studies).items():
             write_whole(draft / name, text)
-        about = provenance(store, experiments) | {"protocol": manifest["protocol"]}
+        about = provenance(source, experiments) | {"protocol": manifest["protocol"]}
         write_json(draft / "provenance.json", about)
         write_json(draft / MANIFEST, manifest)
         for name in FILES:
@@ -79,16 +105,14 @@ def pack(
                 set_aside(out / name, ours + manifest["written"])
             if (out / name).is_dir() or (draft / name).is_dir() or not (draft / name).exists():
                 remove(out / name)  # a file can take only a file's place
+    return out
 
 
 def unpack(packed: Store, out: Path) -> None:
     """Make `out` a sweep's folder that holds all that a packed study does, assessments too."""
     about, table = provenance(packed), packed_table(packed)
-    manifest = new_manifest(packed.protocol) | {
-        "digests": packed.digests,
-        "files": packed.own_files,
-    }
-    manifest["started_from"] = packed.path.resolve().name
+    manifest = new_manifest(packed.protocol) | {"digests": packed.digests}
+    manifest |= {"files": packed.own_files, "started_from": packed.path.resolve().name}
     assessed: dict[tuple[Any, ...], dict[str, Any]] = defaultdict(dict)
     for row in [] if table is None else table.to_dict("records"):
         cell = tuple(None if pd.isna(row[name]) else row[name] for name in records.CELL_COLUMNS)

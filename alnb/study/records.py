@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from alnb.checks import one_of
+from alnb.checks import few, one_of
 from alnb.protocol import Cell, Experiment, Protocol
 from alnb.study.identity import FORMAT_VERSION
 
@@ -209,10 +209,7 @@ class Filters:
         """After every row has been offered: refuse values that none had, or an empty choice."""
         for name, values in self.wanted.items():
             if absent := [value for value in values if value not in self._met[name]]:
-                has = sorted(self._met[name] - {None})
-                listed = ", ".join(map(repr, has[:12])) + (" and more" if len(has) > 12 else "")
-                raise ValueError(
-                    f"{place} has no {name} {absent[0]!r}. It has {listed or 'no such factor'}."
-                )
+                has = few([*map(repr, sorted(self._met[name] - {None}))], 12) or "no such factor"
+                raise ValueError(f"{place} has no {name} {absent[0]!r}. It has {has}.")
         if not kept:
             raise ValueError(f"Nothing in {place} passes all of {self.wanted}. Leave one out.")

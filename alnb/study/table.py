@@ -53,7 +53,6 @@ OTHER_COLUMNS = {
     "metric": "What the scores measure; higher is better.",
     "source": "What kind of task it is: paper, random, function or table.",
 }
-_NUMBERS_OR_EMPTY = ("dimension", "bayes_error")
 
 
 def assessment(store: Store, experiment: Experiment) -> Assessment:
@@ -92,7 +91,7 @@ def tidy_table(store: Store, experiments: Iterable[Experiment]) -> pd.DataFrame:
             rows.append((one.cell, row))
     rows.sort(key=lambda pair: pair[0])
     table = pd.DataFrame([row for _, row in rows])
-    for name in _NUMBERS_OR_EMPTY:
+    for name in ("dimension", "bayes_error"):  # which may be empty throughout
         table[name] = pd.to_numeric(table[name])
     table["input_type"] = table["input_type"].astype(table["task"].dtype)
     return _described(table, store)

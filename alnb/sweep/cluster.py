@@ -7,14 +7,15 @@ scheduler gives the shard to another, and the seeds make the results the same.
 
 import sys
 import tempfile
-from concurrent.futures import Future
+import time
+from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from alnb import __version__
 from alnb.files import write_json, write_whole
-from alnb.protocol import SIMULATION_VERSION, own_code, own_files
+from alnb.protocol import SIMULATION_VERSION, own_code
 from alnb.study.folder import Store
 from alnb.study.identity import MANIFEST, digest, label, read_manifest
 from alnb.study.table import cache_file
@@ -25,70 +26,58 @@ Files = dict[str, bytes]  # relative path -> content
 CONNECT_SECONDS = 15
 
 
-class DaskWorkers:
-    """The workers of the scheduler at `address`. Each of their threads runs one kernel."""
+def connect(address: str) -> Any:
+    """A client of the scheduler at `address`. Once it is closed, the workers kill its kernels."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise OSError("--scheduler needs Dask: pip install 'alnb[cluster]'") from error
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise OSError(
+            f"No Dask scheduler answers at {address} ({error}). "
+            "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
+        ) from error
+    if not client.nthreads():
+        print("The scheduler has no workers yet; the sweep waits for them.", file=sys.stderr)
+    return client
 
-    remote = True
 
-    def __init__(self, address: str, jobs: int | None) -> None:
-        try:
-            from distributed import Client
-        except ImportError as error:
-            raise OSError("--scheduler needs Dask: pip install 'alnb[cluster]'") from error
-        try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise OSError(
-                f"No Dask scheduler answers at {address} ({error}). "
-                "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
-            ) from error
-        threads = sum(self._client.nthreads().values())
-        if not threads:
-            print("The scheduler has no workers yet; the sweep waits for them.", file=sys.stderr)
-        self.count = jobs or max(threads, 1)
-        self._tasks: dict[Future[Any], Any] = {}
+def run_shards(shards: list[Shard], store: Store, client: Any) -> Generator[Any, None, None]:
+    """As `execute.run_shards` does, but with a kernel for each thread of each worker."""
+    pending = {}
+    for turn, shard in enumerate(shards):
+        sent = shard, store.manifest, luggage(shard, store), __version__
+        task = client.submit(run_remotely, *sent, key=f"alnb-{shard.name}", priority=-turn)
+        pending[task] = shard
+    while pending:
+        time.sleep(0.5)
+        yield [_collected(task, pending.pop(task), store) for task in list(pending) if task.done()]
 
-    def submit(self, shard: Shard, store: Store) -> Future[Any]:
-        task = self._client.submit(
-            run_remotely,
-            shard,
-            store.manifest,
-            luggage(shard, store),
-            __version__,
-            key=f"alnb-{shard.name}",
-            priority=-len(self._tasks),
-        )
-        ended: Future[Any] = Future()
-        task.add_done_callback(lambda _: ended.set_result(None))
-        self._tasks[ended] = task
-        return ended
 
-    def collect(self, future: Future[Any], shard: Shard, store: Store) -> Outcome:
-        """Fetch a finished shard's files into the store."""
-        from distributed import CancelledError, KilledWorker
+def _collected(task: Any, shard: Shard, store: Store) -> Outcome:
+    """Fetch a finished shard's files into the store."""
+    from distributed import CancelledError, KilledWorker
 
-        try:
-            outcome, files = self._tasks.pop(future).result()
-        except KilledWorker:
-            cause = "Each worker that took its shard died (out of memory or of time?)."
-            return Outcome(shard.name, failures={cell.name: cause for cell in shard.cells})
-        except CancelledError as error:
-            raise OSError(
-                "The Dask scheduler went away or cancelled the work. Finished shards are kept; "
-                "run the same command to go on."
-            ) from error
-        except (ImportError, RuntimeError) as error:
-            raise OSError(
-                f"The cluster could not run a shard ({error}). Check that its scheduler and "
-                "workers have the same alnb as this machine."
-            ) from error
-        for name, content in files.items():
-            write_whole(store.path / name, content)
-        return outcome
-
-    def close(self) -> None:
-        """Disconnect. The scheduler then cancels what is left, and workers kill its kernels."""
-        self._client.close()
+    try:
+        outcome, files = task.result()
+    except KilledWorker:
+        cause = "Each worker that took its shard died (out of memory or of time?)."
+        return Outcome(shard.name, failures={cell.name: cause for cell in shard.cells})
+    except CancelledError as error:
+        raise OSError(
+            "The Dask scheduler went away or cancelled the work. Finished shards are kept; "
+            "run the same command to go on."
+        ) from error
+    except (ImportError, RuntimeError) as error:
+        raise OSError(
+            f"The cluster could not run a shard ({error}). Check that its scheduler and "
+            "workers have the same alnb as this machine."
+        ) from error
+    for name, content in files.items():
+        write_whole(store.path / name, content)
+    return outcome
 
 
 def luggage(shard: Shard, store: Store) -> Files:
@@ -98,7 +87,7 @@ def luggage(shard: Shard, store: Store) -> Files:
         if part.folder:
             files[_table_folder(part.name) + part.use] = Path(part.folder, part.use)
         module = (part.import_path or "").partition(":")[0]
-        read = [own_files.located(name).resolve() for name in store.own_files.get(label(part), ())]
+        read = [own_code.located(name).resolve() for name in store.own_files.get(label(part), ())]
         for name, (file, _) in own_code.own_sources(module).items():
             file, is_package = file.parent.resolve() / file.name, file.name == "__init__.py"
             root = file.parents[name.count(".") + is_package]

@@ -1,15 +1,13 @@
 """Running a sweep: hand out the shards of what is missing, follow them, and record the run."""
 
-import contextlib
 import os
 import platform
 import sys
-import threading
 import time
 import uuid
 from collections import Counter
-from collections.abc import Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,8 +21,8 @@ from alnb.files import renew, write_json
 from alnb.study.folder import Store, locked
 from alnb.study.identity import versions
 from alnb.study.packing import unpack
-from alnb.sweep.cluster import DaskWorkers
-from alnb.sweep.execute import Shard, run_shard
+from alnb.sweep import cluster
+from alnb.sweep.execute import Shard, run_shards
 from alnb.sweep.plan import Plan, make_plan, store_behind
 from alnb.sweep.shard import Outcome
 from alnb.sweep.study_file import Design
@@ -36,48 +34,8 @@ def _cpu_seconds() -> float:
 
 
 @dataclass
-class RunRecord:
-    """`status` ends as finished, failed or interrupted; a killed run stays "running"."""
-
-    name: str
-    store: Store
-    command: str
-    workers: int
-    remote: bool
-    status: str = "running"
-    shards: list[dict[str, Any]] = field(default_factory=list)
-    failures: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    fallbacks: Counter[str] = field(default_factory=Counter)
-    started: datetime = field(default_factory=lambda: datetime.now(UTC))
-    _clock: float = field(default_factory=time.monotonic)
-    _cpu: float = field(default_factory=_cpu_seconds)
-
-    def save(self) -> None:
-        cpu = _cpu_seconds() - self._cpu
-        if self.remote or os.name == "nt":  # there the kernels do not count as children
-            cpu += sum(shard["cpu_seconds"] for shard in self.shards)
-        record = {
-            "command": self.command,
-            "started": self.started.isoformat(timespec="seconds"),
-            "status": self.status,
-            "workers": self.workers,
-            "on_cluster": self.remote,
-            "machine": f"{platform.system()} {platform.machine()}, {cpu_count()} cores",
-            "versions": versions(),
-            "wall_seconds": round(time.monotonic() - self._clock, 2),
-            "cpu_seconds": round(cpu, 2),
-            "failed": sorted(self.failures),
-            "notes": self.notes,
-            "fallbacks": dict(self.fallbacks),
-            "shards": self.shards,
-        }
-        write_json(self.store.path / "runs" / f"{self.name}.json", record)
-
-
-@dataclass(frozen=True)
-class SweepResult:
-    """What a sweep did.
+class Run:
+    """What a sweep did, which it also saves in the store's runs/.
 
     Attributes
     ----------
@@ -87,8 +45,39 @@ class SweepResult:
     """
 
     plan: Plan
-    failures: dict[str, str]
+    command: str
+    workers: int = 0
+    on_cluster: bool = False
+    shards: list[dict[str, Any]] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)
     fallbacks: Counter[str] = field(default_factory=Counter)
+    started: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    def __post_init__(self) -> None:
+        self.name = f"{self.started:%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:4]}"
+        self._clock, self._cpu = time.monotonic(), _cpu_seconds()
+
+    def save(self, status: str = "running") -> None:
+        """The status ends as finished, failed or interrupted; a killed run stays "running"."""
+        cpu = _cpu_seconds() - self._cpu
+        if self.on_cluster or os.name == "nt":  # there the kernels do not count as children
+            cpu += sum(shard["cpu_seconds"] for shard in self.shards)
+        record = {
+            "command": self.command,
+            "started": self.started.isoformat(timespec="seconds"),
+            "status": status,
+            "workers": self.workers,
+            "on_cluster": self.on_cluster,
+            "machine": f"{platform.system()} {platform.machine()}, {cpu_count()} cores",
+            "versions": versions(),
+            "wall_seconds": round(time.monotonic() - self._clock, 2),
+            "cpu_seconds": round(cpu, 2),
+            "failed": sorted(self.failures),
+            "notes": self.plan.notes,
+            "fallbacks": dict(self.fallbacks),
+            "shards": self.shards,
+        }
+        write_json(self.plan.out / "runs" / f"{self.name}.json", record)
 
 
 def run_sweep(
@@ -102,7 +91,7 @@ def run_sweep(
     *,
     start_from: str | Path | None = None,
     redo: str | Sequence[str] = (),
-) -> SweepResult:
+) -> Run:
     """Simulate those of a study's cells and methods that the store at `out` lacks.
 
     Parameters
@@ -132,29 +121,28 @@ def run_sweep(
     out, redo = Path(out).expanduser(), [redo] if isinstance(redo, str) else list(redo)
     study.check()
     store_behind(out, start_from)  # refuse before a lock is made in a folder that is not ours
-    with locked(out):
+    with locked(out), ExitStack() as stack:
         plan = make_plan(study, out, start_from, redo)
         store = _made_ready(plan, store_behind(out, start_from), redo, progress)
         if not plan.missing:
-            return SweepResult(plan, {})
-        workers = DaskWorkers(scheduler, jobs) if scheduler else LocalWorkers(jobs)
-        name = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:4]}"
-        record = RunRecord(name, store, command, workers.count, workers.remote, notes=plan.notes)
+            return Run(plan, command)
+        client = scheduler and stack.enter_context(closing(cluster.connect(scheduler)))
+        workers = jobs or (max(sum(client.nthreads().values()), 1) if client else cpu_count())
+        run = Run(plan, command, workers, on_cluster=bool(client))
         work = [
-            Shard(f"{record.name}-{number:03}", cells, plan.study.protocol)
-            for number, cells in enumerate(plan.shards(workers.count, shards), 1)
+            Shard(f"{run.name}-{number:03}", cells, plan.study.protocol)
+            for number, cells in enumerate(plan.shards(workers, shards), 1)
         ]
+        ends = cluster.run_shards(work, store, client) if client else run_shards(work, out, workers)
+        run.save()
         try:
-            with contextlib.closing(workers):
-                record.save()
-                _follow(plan, work, workers, record, progress)
-            record.status = "failed" if record.failures else "finished"
+            with closing(ends):
+                _follow(run, ends, store, progress)
         except BaseException as error:
-            record.status = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
+            run.save("interrupted" if isinstance(error, KeyboardInterrupt) else "failed")
             raise
-        finally:
-            record.save()
-    return SweepResult(plan, record.failures, record.fallbacks)
+        run.save("failed" if run.failures else "finished")
+    return run
 
 
 def _made_ready(plan: Plan, earlier: Store | None, redo: list[str], progress: bool) -> Store:
@@ -175,42 +163,11 @@ def _made_ready(plan: Plan, earlier: Store | None, redo: list[str], progress: bo
     return store
 
 
-class LocalWorkers:
-    """`jobs` kernels at a time, by default one a core, that write straight into the store.
-
-    Each kernel is a process already, so threads drive them.
-    """
-
-    remote = False
-
-    def __init__(self, jobs: int | None) -> None:
-        self.count = jobs or cpu_count()
-        self._threads = ThreadPoolExecutor(self.count)
-        self._stop = threading.Event()
-
-    def submit(self, shard: Shard, store: Store) -> Future[Outcome]:
-        return self._threads.submit(run_shard, shard, store.path.resolve(), self._stop.is_set)
-
-    def collect(self, future: Future[Outcome], shard: Shard, store: Store) -> Outcome:
-        return future.result()
-
-    def close(self) -> None:
-        """Drop waiting shards, kill running kernels, and wait until they are gone."""
-        self._stop.set()
-        self._threads.shutdown(cancel_futures=True)
-
-
-def _follow(
-    plan: Plan,
-    shards: list[Shard],
-    workers: LocalWorkers | DaskWorkers,
-    record: RunRecord,
-    progress: bool,
-) -> None:
-    store, folder = record.store, record.store.path / "experiments"
+def _follow(run: Run, ends: Iterable[list[Outcome]], store: Store, progress: bool) -> None:
+    """Record each shard as it ends, and move the bar as experiments reach the store."""
+    plan, folder = run.plan, store.path / "experiments"
     unseen = {store.file(cell).name: cell for cell in plan.missing}
     before = {store.file(cell).name: store.file(cell).stat().st_mtime_ns for cell in plan.lacking}
-    pending = {workers.submit(shard, store): shard for shard in shards}
     # The bar counts experiments, but moves by their estimated cost, so the time left is steady.
     weights = {cell: 1 + round(1000 * plan.seconds([cell])) for cell in plan.missing}
     total = len(plan.study.cells)
@@ -223,15 +180,14 @@ def _follow(
         mininterval=0.5 if sys.stderr.isatty() else 10,
         disable=not progress,
     ) as bar:
-        while pending:
-            for future in wait(pending, timeout=1, return_when=FIRST_COMPLETED).done:
-                outcome = workers.collect(future, pending.pop(future), store)
+        for outcomes in ends:
+            for outcome in outcomes:
                 if progress and (deaths := outcome.kernels - 1) > 0:
                     tqdm.write(f"A kernel died; its shard was retried ({deaths}x).", sys.stderr)
-                record.shards.append(outcome.record())
-                record.failures |= outcome.failures
-                record.fallbacks += outcome.fallbacks
-                record.save()
+                run.shards.append(outcome.record())
+                run.failures |= outcome.failures
+                run.fallbacks += outcome.fallbacks
+                run.save()
             if progress and folder.exists():
                 names = unseen.keys() & os.listdir(folder)
                 new = [x for x in names if (folder / x).stat().st_mtime_ns != before.get(x)]

@@ -1,4 +1,4 @@
-"""Running one shard: papermill executes a notebook in a kernel of ours, again if that dies."""
+"""Running shards: papermill executes a notebook for each in a kernel, again if that dies."""
 
 import logging
 import os
@@ -8,7 +8,8 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -89,6 +90,23 @@ class Shard:
     name: str
     cells: list[Cell]
     protocol: Protocol
+
+
+def run_shards(shards: list[Shard], out: Path, jobs: int) -> Generator[list[Outcome], None, None]:
+    """Run `jobs` shards at a time, and give those that have ended, at least once a second.
+
+    Each kernel is a process already, so threads drive them. Closing this drops the waiting shards,
+    kills the running kernels, and waits until they are gone.
+    """
+    threads, stop = ThreadPoolExecutor(jobs), threading.Event()
+    try:
+        pending = {threads.submit(run_shard, x, out.resolve(), stop.is_set) for x in shards}
+        while pending:
+            ended, pending = wait(pending, timeout=1, return_when=FIRST_COMPLETED)
+            yield [future.result() for future in ended]
+    finally:
+        stop.set()
+        threads.shutdown(cancel_futures=True)
 
 
 def run_shard(

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from alnb.checks import one_of
+from alnb.checks import few, one_of
 from alnb.classifiers.learners import resolve_classifier
 from alnb.protocol import FACTORS, Cell, Protocol, in_order
 from alnb.study import open_store
-from alnb.study.folder import Held, Store, names_in
+from alnb.study.folder import Held, Store
 from alnb.study.identity import digests, label
 from alnb.sweep.study_file import Design, balanced
 from alnb.tasks.sources import open_source, table_file
@@ -147,12 +147,11 @@ def make_plan(
         held = store.contents()
         damaged = [cell for cell in design.cells if cell not in held and store.file(cell).exists()]
     cells, protocol = design.cells, design.protocol
-    asked = Held(0, list(protocol.methods))
+    known = {*protocol.methods, *(name for c in cells for name in (c.task, c.classifier))}
+    known = known.union(*(x.names for x in held.values()))
     for name in redo:
-        stored = [names_in(*item) for item in held.items()]
-        known = set[str]().union(*stored, *(names_in(cell, asked) for cell in cells))
         one_of("task, classifier or method", name, sorted(known), shown=20)
-        count = sum(name in names for names in stored)
+        count = sum(name in x.names for x in held.values())
         notes.append(f"--redo discards the results of {name} in {count:,} stored experiments.")
 
     tasks = {cell.task for cell in cells}
@@ -311,5 +310,4 @@ def duration(seconds: float) -> str:
 def _listed(value: Any) -> str:
     if not isinstance(value, list | tuple):
         return "all" if value is None else str(value)
-    more = f" and {len(value) - 12:,} more" if len(value) > 15 else ""
-    return ", ".join(map(str, value[:12] if more else value)) + more
+    return few(value, 15)

@@ -1,19 +1,15 @@
 """A store's findings as text, its table as CSV, and one self-contained HTML page with figures."""
 
 import textwrap
-from typing import Any
 
-import matplotlib.pyplot as plt
 import pandas as pd
 
-from alnb.assessment.zone import comparison_values, performance_zone
 from alnb.checks import counted
 from alnb.files import renew, set_aside
 from alnb.plots import study as plots
 from alnb.plots.pages import drawn, write_page
-from alnb.plots.style import label, literal
 from alnb.protocol import FACTORS, Experiment
-from alnb.stats.estimates import mean, rate
+from alnb.stats.estimates import mean, rate, side
 from alnb.stats.factors import method_rows, methods
 from alnb.stats.pairing import lead_curves
 from alnb.study.folder import Store, provenance
@@ -39,7 +35,7 @@ def write_report(store: Store, name: str, failures: dict[str, str]) -> str:
         renew(store.path / file, content)
     cells = [experiment.cell for experiment in experiments]
     said, summary = headline(table), findings(table)
-    legend = LEGEND.format(metric=store.protocol.settings().get("metric", "accuracy"))
+    legend = LEGEND.format(metric=store.protocol.metric)
     set_aside(store.path / REPORT, ())
     write_page(
         store.path / REPORT,
@@ -69,9 +65,7 @@ def headline(table: pd.DataFrame) -> str:
     }
     best = max(gains, key=lambda method: gains[method].value)
     gain, among = gains[best], f", the best of {len(gains)} strategies," * (len(gains) > 1)
-    stands = (
-        "better" if gain.low > 0 else "worse" if gain.high < 0 else "not clearly better or worse"
-    )
+    stands = side(gain, "better", "worse", "not clearly better or worse")
     over = counted((table.method == best).sum(), "experiment")
     return (
         f"{best}{among} is {stands} than labelling at random: over {over} its mean gain is "
@@ -86,15 +80,14 @@ def findings(table: pd.DataFrame) -> pd.DataFrame:
         rows = method_rows(table, method)
         row = {"Strategy": method, "Gain (points)": f"{mean(rows, 100 * rows.gain):z.2f}"}
         if len(by_task) > 2 and len(rest := rows[rows.task != by_task.idxmax()]):
-            row[f"Without the best task, {by_task.idxmax()}"] = (
-                f"{mean(rest, 100 * rest.gain):z.2f}"
-            )
+            without = f"Without the best task, {by_task.idxmax()}"
+            row[without] = f"{mean(rest, 100 * rest.gain):z.2f}"
         clear, zones = rows.p_value < 0.05, rows.dropna(subset="zone")
         row["Wins"] = f"{rate(rows, clear & (rows.gain > 0)):.0%}"
         row["Losses"] = f"{rate(rows, clear & (rows.gain < 0)):.0%}"
-        found.append(
-            row | ({"Has a zone": f"{rate(zones, zones.zone > 0):.0%}"} if len(zones) else {})
-        )
+        if len(zones):
+            row["Has a zone"] = f"{rate(zones, zones.zone > 0):.0%}"
+        found.append(row)
     return pd.DataFrame(found).fillna("")
 
 
@@ -121,32 +114,4 @@ def _figures(table: pd.DataFrame, experiments: list[Experiment]) -> list[tuple[s
             "holds the tasks that a factor does not apply to. Unless the grid holds every "
             "combination, the other factors differ between these groups too.",
         ),
-        _picked(table, experiments),
     ]
-
-
-def _picked(table: pd.DataFrame, experiments: list[Experiment]) -> tuple[str, str, str]:
-    pairs = [(experiment, method) for experiment in experiments for method in experiment.scores]
-    ranked = table[table.method != "placebo"].sort_values(["zone", "gain"], na_position="first")
-    (best, method), has_zone = pairs[ranked.index[-1]], bool(ranked.zone.notna().any())
-    caption = (
-        f"{label(method)} in {best.cell.name}, picked as this sweep's best case, and so not "
-        f"typical. Its curve is drawn over boxplots of {len(best.random_scores)} random runs."
-    )
-    if has_zone:
-        caption += (
-            " Below: the share of those runs that each of its steps outdid, and the smooth fit "
-            "with its 80% band. The zone lasts for as long as the band stays above one half."
-        )
-    return "One experiment, picked", drawn(_plot_one, best, method, has_zone), caption
-
-
-def _plot_one(experiment: Experiment, method: str, has_zone: bool) -> Any:
-    figure, axes = plt.subplots(1 + has_zone, figsize=(9, 3.8 * (1 + has_zone)), squeeze=False)
-    scores, name = experiment.scores[method], literal(method)
-    plots.plot_scores(experiment.n_labels, {name: scores}, experiment.random_scores, axes[0, 0])
-    axes[0, 0].set_ylabel("Test score")
-    if has_zone:
-        A = comparison_values(scores, experiment.random_scores)
-        plots.plot_zone(A, performance_zone(A), name, axes[1, 0])
-    return figure

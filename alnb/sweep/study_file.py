@@ -1,11 +1,11 @@
 """What a sweep simulates: a grid of cells under a protocol, and the YAML file that states it."""
 
-import contextlib
 import math
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 from pathlib import Path
@@ -42,17 +42,26 @@ class Design:
     folder: Path | None = None
     file: tuple[str, bytes] | None = None
 
-    def check(self) -> "Simulator":
-        """Refuse what cannot be simulated, before anything is; else return what will do it."""
+    def check(self, blame: Callable[..., Any] = lambda *keys: nullcontext()) -> "Simulator":
+        """Refuse what cannot be simulated, before anything is; else return what will do it.
+
+        Each step runs inside `blame(*keys)`, with the keys of a study file that may be at fault.
+        """
         from alnb.learning.experiment import Simulator
 
         for part in self.protocol.own_parts(self.cells):
-            self.load(part)
+            with blame("methods" if part.kind == "method" else part.kind):
+                self._load(part)
         simulator = Simulator(self.protocol)
-        simulator.check(self.cells)
+        with blame("metric", "methods"):
+            simulator.check_methods()
+        with blame("bayes_error", "n_initial", "budget", "dimension", "task"):
+            simulator.check_tasks(self.cells)
+        with blame("classifier"):
+            simulator.check_classifiers(self.cells)
         return simulator
 
-    def load(self, part: Definition) -> None:
+    def _load(self, part: Definition) -> None:
         """Import a part's code as its files are now, and refuse a name that would mislead."""
         from alnb.classifiers import CLASSIFIERS
         from alnb.learning.strategies import STRATEGIES
@@ -194,7 +203,7 @@ def read_study(path: str | Path) -> Design:
     entries, lines = _entries(path)
     folder = path.resolve().parent
 
-    @contextlib.contextmanager
+    @contextmanager
     def blame(*keys: str) -> Iterator[None]:
         """Prefix an error with the place of the first of `keys` that it names, or of the last."""
         try:
@@ -233,19 +242,7 @@ def read_study(path: str | Path) -> Design:
     name = path.name if path.suffix in (".yaml", ".yml") else f"{path.name}.yaml"
     file = name.lstrip("."), path.read_bytes()
     design = Design(tuple(cells), protocol, path.stem, description, folder, file)
-
-    from alnb.learning.experiment import Simulator
-
-    for part in protocol.own_parts(cells):
-        with blame("methods" if part.kind == "method" else part.kind):
-            design.load(part)
-    simulator = Simulator(protocol)
-    with blame("metric", "methods"):
-        simulator.check_methods()
-    with blame("bayes_error", "n_initial", "budget", "dimension", "task"):
-        simulator.check_tasks(cells)
-    with blame("classifier"):
-        simulator.check_classifiers(cells)
+    design.check(blame)
     return design
 
 

@@ -1,8 +1,9 @@
 """Read a user's table as it was saved, and say what was read.
 
 A file becomes rows of cells (`formats`), the rows a header and data (`layout`), and each column
-numbers, dates, categories or text (`columns`, `values`). A guess that drops a row or changes a
-value leaves a note. `splits` then draws training and test rows, and `encoding` makes them numbers.
+numbers, dates, categories or text (`columns`). A guess that drops a row or changes a value leaves a
+note. `screening` then looks for leaks, `splits` draws training and test rows, and `encoding` makes
+them numbers.
 """
 
 import re
@@ -14,11 +15,13 @@ from typing import Any
 
 import pandas as pd
 
-from alnb.checks import counted, listed
+from alnb.checks import counted, few, listed
 from alnb.tables import formats
 from alnb.tables.columns import FEW, Column, is_prose, reason_to_leave_out, serials_as_dates
 from alnb.tables.layout import TEXT, Grid
 from alnb.tables.options import MAX_CELLS, ReadOptions, check_size, key, missing_keys, tidy
+
+_LIBSVM_LINE = re.compile(rb"[-+]?[\d.]+( +\d+:[-+.\deE]+)+\s")
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,11 +61,10 @@ class Table:
         """What was read, a line for each matter."""
         rows, columns, types = self.y.count(), self.X.shape[1], self.types
         classes = [f"{name} ({n:,})" for name, n in self.y.value_counts().sort_index().items()]
-        more = f" and {len(classes) - 30:,} more" if len(classes) > 30 else ""
         lines = [
             f"Read {self.name} ({self.source}): "
             f"{counted(rows, 'labelled row')}, {counted(columns, 'feature column')}.",
-            f"Classes in {self.y.name!r}: {', '.join(classes[:30])}{more}.",
+            f"Classes in {self.y.name!r}: {few(classes, 30)}.",
         ]
         titles = {"number": "Numeric", "category": "Categorical", "date": "Date", "text": "Text"}
         for kind, title in titles.items():
@@ -157,28 +159,22 @@ def read_table(path: str | PathLike[str], label: str | None = None, **options: A
     label : the column of classes, in any letter case. A LIBSVM file needs none.
     **options : the fields of `alnb.tables.options.ReadOptions`, for a file that is ambiguous
     """
-    data = formats.contents(path := Path(path).expanduser())
-    has_the_form = re.match(rb"[-+]?[\d.]+( +\d+:[-+.\deE]+)+\s", data[:100_000])
-    if formats.has_suffix(path, "libsvm|svm|svmlight") or (has_the_form and not label):
-        return _from_libsvm(path, data, ReadOptions(**options))
-    return _cells(path, data, label, ReadOptions(**options)).table()
+    path = Path(path).expanduser()
+    has_the_form = not label and _LIBSVM_LINE.match(formats.contents(path)[:100_000])
+    if has_the_form or formats.has_suffix(path, "libsvm|svm|svmlight"):
+        return _from_libsvm(path, ReadOptions(**options))
+    return read_cells(path, label, **options).table()
 
 
 def read_cells(
-    path: str | PathLike[str], label: str, may_lack_label: bool = False, **options: Any
+    path: str | PathLike[str], label: str | None, may_lack_label: bool = False, **options: Any
 ) -> Cells:
     """The first step of `read_table`, for a file with named columns: each row as it stands.
 
     If it `may_lack_label`, and no column has a name like that, an empty one is added at the end.
     """
-    path = Path(path).expanduser()
-    return _cells(path, formats.contents(path), label, ReadOptions(**options), may_lack_label)
-
-
-def _cells(
-    path: Path, data: bytes, label: str | None, options: ReadOptions, may_lack_label: bool = False
-) -> Cells:
-    grid = formats.read_grid(path, data, None if label is None else str(label), options)
+    path, reading = Path(path).expanduser(), ReadOptions(**options)
+    grid = formats.read_grid(path, None if label is None else str(label), reading)
     if grid.nested and grid.frame.empty:
         raise ValueError(f"There are lists or records in {listed(grid.nested)}. Save a flat table.")
     if not len(grid.frame):
@@ -192,16 +188,16 @@ def _cells(
         grid.frame[tidy(label)] = ""
     label = grid.column(label)
     grid.frame[label] = formats.label_text(grid.frame[label], grid.place)
-    return Cells(**vars(grid), name=path.name, label=label, options=options)
+    return Cells(**vars(grid), name=path.name, label=label, options=reading)
 
 
-def _from_libsvm(path: Path, data: bytes, options: ReadOptions) -> Table:
+def _from_libsvm(path: Path, options: ReadOptions) -> Table:
     if replace(options, encoding=None, unlabelled=(), not_missing=(), keep=()) != ReadOptions():
         raise ValueError(
             "A LIBSVM file takes only the options --encoding, --unlabelled, --not-missing and "
             "--keep."
         )
-    (X, given), notes = formats.read_libsvm(data, options.encoding), list[str]()
+    (X, given), notes = formats.read_libsvm(path, options.encoding), list[str]()
     y = read_labels(formats.as_text(pd.Series(given, name="label")), "row", options, False, notes)
     X, source = X[y.index], "LIBSVM, kept sparse"
     if X.shape[1] <= 1000 and X.shape[0] * X.shape[1] <= MAX_CELLS:

@@ -21,13 +21,10 @@ import python_calamine as calamine
 from pyarrow import BufferReader, parquet
 
 from alnb.checks import distinct_names, listed
-from alnb.tables.arff import read_arff
 from alnb.tables.layout import TEXT, TOP, Grid, names_label, tabulate
 from alnb.tables.options import MAX_BYTES, ReadOptions, check_size, find, tidy
 
-_WRITTEN_LIST = (
-    r"""(\[(('[^'\\]*'|"[^"\\]*")(, ?)?)*\])?"""  # as pandas or a tool puts one in a CSV
-)
+_WRITTEN_LIST = r"""(\[(('[^'\\]*'|"[^"\\]*")(, ?)?)*\])?"""  # as a tool puts one in a CSV
 
 
 @contextmanager
@@ -67,8 +64,9 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
         return data.decode(encoding).lstrip("\ufeff").rstrip("\x1a"), encoding.lower()
 
 
-def read_grid(path: Path, data: bytes, label: str | None, options: ReadOptions) -> Grid:
+def read_grid(path: Path, label: str | None, options: ReadOptions) -> Grid:
     """The data rows. Where the content can decide, it does: suffixes are often wrong."""
+    data = contents(path)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _read_workbook(data, label, options)
     if options.sheet is not None:
@@ -99,7 +97,7 @@ def _read_text(
         return _typed(rows, f"{encoding} JSON", label)
     if has_suffix(path, "arff"):
         with _reading("ARFF", "Mend it, or save it as CSV"):
-            rows, nominal = read_arff(text)
+            rows, nominal = _read_arff(text)
         return _typed(rows, "ARFF", label, *map(tidy, nominal))
     return read_delimited(text, encoding, label, options)
 
@@ -109,11 +107,11 @@ def has_suffix(path: Path, suffixes: str) -> bool:
     return bool(re.search(rf"\.({suffixes})(\.(gz|bz2|xz|zip))?$", path.name.lower()))
 
 
-def read_libsvm(data: bytes, encoding: str | None) -> tuple[Any, Any]:
+def read_libsvm(path: Path, encoding: str | None) -> tuple[Any, Any]:
     """The sparse features and the labels."""
     from sklearn.datasets import load_svmlight_file
 
-    lines = _decoded(data, encoding)[0].splitlines()
+    lines = _decoded(contents(path), encoding)[0].splitlines()
     form = re.compile(r"\s*([-+.\deE]+(\s+(qid|\d+):[-+.\deE]+)*)?\s*(#.*)?")
     odd = next((f"See line {n}. " for n, t in enumerate(lines, 1) if not form.fullmatch(t)), "")
     with _reading("LIBSVM", f"{odd}Each line is a numeric label, then ascending index:value pairs"):
@@ -280,3 +278,46 @@ def _detect_separator(text: str, label: str | None) -> str:
     merits = {separator: merit(separator) for separator in SEPARATORS}
     best = max(merits, key=merits.__getitem__)
     return best if merits[best][-1] else ","
+
+
+_QUOTED = r"'(?:\\.|[^'\\])*'" + r'|"(?:\\.|[^"\\])*"'
+_ATTRIBUTE = re.compile(rf"(?im)^\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{|\w+)(.*)")
+_VALUE = re.compile(rf"{_QUOTED}|[^,\s][^,\t]*")
+_DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MM": "%m", "dd": "%d", "HH": "%H", "mm": "%M", "ss": "%S"}
+
+
+def _read_arff(text: str) -> tuple[pd.DataFrame, list[str]]:
+    """The rows, and the names of the attributes that are declared to be categories.
+
+    SciPy's reader takes every row to be quoted and spaced as the first one is.
+    """
+    head, *body = re.split(r"(?im)^\s*@data\b.*", re.sub(r"\r\n?", "\n", text), maxsplit=1)
+    if not body or not (attributes := _ATTRIBUTE.findall(head)):
+        raise ValueError("it needs lines of @attribute, and then @data")
+    rows = [_values(line) for line in re.findall(r"(?m)^[ \t]*([^%\s].*)", body[0])]
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(attributes) or row[0].startswith("{"):
+            raise ValueError(f"row {number} is sparse, or has not {len(attributes)} values")
+    frame = pd.DataFrame(rows, columns=range(len(attributes)), dtype=object)
+    frame = frame.mask(frame == "?")
+    for i, (name, kind, rest) in enumerate(attributes):
+        if kind.lower() in ("numeric", "real", "integer"):
+            frame[i] = frame[i].astype(float)
+        elif kind.lower() == "date" and (given := _values(rest)):
+            form = re.sub("|".join(_DATE_PARTS), lambda part: _DATE_PARTS[part[0]], given[0])
+            frame[i] = pd.to_datetime(frame[i], format=form.replace("'", ""))
+        elif kind == "{" and (odd := {*frame[i].dropna()} - {*_values(rest.rpartition("}")[0])}):
+            raise ValueError(f"{min(odd)!r} is not among the values declared for {name}")
+    names = [_values(name)[0] for name, _, _ in attributes]
+    nominal = [name for name, (_, kind, _) in zip(names, attributes, strict=True) if kind == "{"]
+    return frame.set_axis(names, axis=1), nominal
+
+
+def _values(line: str) -> list[str]:
+    return [_unescaped(value.strip()) for value in _VALUE.findall(line)]
+
+
+def _unescaped(value: str) -> str:
+    if not re.fullmatch(_QUOTED, value):
+        return value
+    return re.sub(r"\\(.)", lambda escape: " " if escape[1] in "nrt" else escape[1], value[1:-1])

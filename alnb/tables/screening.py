@@ -1,4 +1,7 @@
-"""The care that every table gets before it is split, be it a file, a DataFrame or an array."""
+"""The care that every table gets before it is split, be it a file, a DataFrame or an array.
+
+It looks for what lets a model score well and learn nothing: copies, identifiers, disguised labels.
+"""
 
 import re
 from collections.abc import Collection
@@ -7,18 +10,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.special import entr
 
 from alnb.checks import counted, listed
-from alnb.tables import Table, leaks
-from alnb.tables.leaks import check_columns, copies, identifiers
+from alnb.tables import Table
+from alnb.tables.columns import FEW, reason_to_leave_out
 from alnb.tables.options import MISSING, find, key
 from alnb.tables.splits import all_rows, check_aligned, class_codes
 
 _NO_LABEL = re.compile(r"(un|(not|no|to)[\W_]*(be|yet)?[\W_]*)label(l?ed)?|to[\W_]?do|tbd|\?+")
 _DOUBTFUL = MISSING | {"-", "--", "none", "missing", "unknown", "pending", "unsure", "not sure"}
 _DOUBTFUL |= {"skip", "skipped", "unassigned", "unclassified", "unreviewed", "unannotated"}
+_WHO = r"patient|subject|participant|person|customer|client|user|student|speaker|author|household"
+_ID = r"id|uuid|guid"
+_PERSON = re.compile(rf"(?i)({_WHO})[\W_]*({_ID}|no\.?|nr\.?|num|number|code|name)")
+_OWNER = re.compile(rf"(?i:{_WHO}|(.*[\W_])?({_ID})|id[\W_].*)|.*[a-z](Id|ID)")
 
 
 @dataclass(frozen=True)
@@ -100,7 +109,7 @@ def screen(
     if not table:  # whose reader has merged them
         _check_spellings(rows.classes, keep)
     left_out = table.left_out if table else identifiers(X, keep)
-    columns = [*leaks.columns_of(X).items(), *unused.reindex(known).items()]
+    columns = [*columns_of(X).items(), *unused.reindex(known).items()]
     ids = _ids([c for name, c in columns if name not in keep], left_out, rows.codes, owners)
     left_out = left_out | {column.name: "identifier-like" for column in ids}
     rows = _without_identifiers(rows, left_out, for_pipeline and not table)
@@ -130,7 +139,7 @@ def _owners(X: Any, unused: pd.DataFrame, groups: Any) -> tuple[Any, pd.Series |
             )
         check_aligned(X, groups, "groups")
         return X, pd.Series(np.asarray(groups, dtype=object), name=getattr(groups, "name", None))
-    frame = leaks.columns_of(X)
+    frame = columns_of(X)
     names = {str(name): name for name in (*frame, *unused)}
     name = names[find("column", str(groups), list(names))]
     return (X, unused[name]) if name in unused else (without(X, [name]), frame[name])
@@ -143,23 +152,23 @@ def _ids(
     found = []
     for column in columns:
         is_rare = left_out.get(column.name, "").startswith("identifier")
-        if not (leaks.names_owner(column) or (is_rare and leaks.settles(column, codes))):
+        if not (names_owner(column) or (is_rare and settles(column, codes))):
             continue
         if owners is not None:  # the user has said who; another column may say the same
-            if owners.groupby(leaks.levels(column)).nunique().max() == 1:
+            if owners.groupby(levels(column)).nunique().max() == 1:
                 found.append(column)
-        elif column.name in left_out or leaks.settles(column, codes):
+        elif column.name in left_out or settles(column, codes):
             found.append(column)
         else:
             raise ValueError(
                 f"Column {column.name!r} looks like an identifier, and its values repeat. "
-                f"{leaks.ways_on(column.name)}"
+                f"{ways_on(column.name)}"
             )
     return found
 
 
 def _without_identifiers(rows: Screened, left_out: dict[Any, str], blank: bool) -> Screened:
-    frame = leaks.columns_of(rows.X)
+    frame = columns_of(rows.X)
     names = [x for x in left_out if x in frame and (not blank or left_out[x] == "identifier-like")]
     notes = [f"Column {x!r} was left out ({left_out[x]}); see --keep, or keep=." for x in names]
     return replace(rows, X=without(rows.X, names, blank), notes=notes)
@@ -175,7 +184,7 @@ def _with_copies(rows: Screened, owners: list[pd.Series]) -> Screened:
         return _grouped(rows, owners, None)
     joined = _grouped(rows, owners, same)
     is_chained = owners and pd.Series(joined.groups).value_counts().max() > len(same) / 2
-    if not (is_chained or leaks.must_repeat(rows.X)):
+    if not (is_chained or must_repeat(rows.X)):
         return joined
     note = f"Equal rows are so common that the {n_copies:,} repeats count as different cases."
     note += " If they are not, name the cases with --group." * (not owners)
@@ -186,7 +195,7 @@ def without(X: Any, names: list[Any], blank: bool = False) -> Any:
     """The features without these columns; or, to `blank` them, with one value throughout each."""
     if not names:
         return X
-    is_out, cells = leaks.columns_of(X).columns.isin(names), getattr(X, "iloc", X)
+    is_out, cells = columns_of(X).columns.isin(names), getattr(X, "iloc", X)
     if is_out.all():
         raise ValueError(
             f"X has no feature column beside {listed(names)}, which would be left out. Add one, "
@@ -209,7 +218,7 @@ def _grouped(rows: Screened, owners: list[pd.Series], same: np.ndarray | None) -
     """Join the rows that share an owner or are copies, directly or through other rows."""
     n, links, said = len(rows.codes), [], []
     for column in owners:
-        codes = leaks.levels(_tidied(column))
+        codes = levels(_tidied(column))
         links.append(np.where(codes > 0, codes, n + np.arange(n)))
         said.append("the rows of one " + ("group" if column.name is None else repr(column.name)))
     if same is not None:
@@ -222,3 +231,138 @@ def _grouped(rows: Screened, owners: list[pd.Series], same: np.ndarray | None) -
     count, groups = connected_components(coo_array((np.ones(len(edges[0])), edges), (n, n)), False)
     note = f"Each split keeps {' and '.join(said)} on one side."
     return replace(rows, groups=groups if count < n else None, notes=[*rows.notes, note])
+
+
+def columns_of(X: Any) -> pd.DataFrame:
+    """Any features as a frame. A wide sparse matrix becomes one column that tells rows apart."""
+    if sparse.issparse(X):
+        is_narrow = X.shape[1] <= 200
+        X = X.toarray() if is_narrow else X @ np.random.default_rng(0).normal(size=X.shape[1])
+    return pd.DataFrame(X.reshape(len(X), -1) if isinstance(X, np.ndarray) else X)
+
+
+def levels(column: pd.Series) -> np.ndarray:
+    """A code for each value, and 0 for a gap."""
+    plain = column.map(str, na_action="ignore") if column.dtype == object else column
+    return pd.factorize(plain)[0] + 1
+
+
+def copies(X: Any) -> np.ndarray:
+    """A code for each row, the same for rows whose features are equal."""
+    return pd.factorize(pd.util.hash_pandas_object(columns_of(X), index=False, categorize=False))[0]
+
+
+def must_repeat(X: Any) -> bool:
+    """Whether the columns allow fewer combinations than there are rows, so that cases coincide."""
+    counts = [np.bincount(levels(column)) for _, column in columns_of(X).items()]
+    is_coarse = max(map(np.count_nonzero, counts)) <= 3 * FEW
+    return bool(is_coarse and sum(map(_entropy, counts)) < np.log(X.shape[0]))
+
+
+def _entropy(counts: np.ndarray) -> float:
+    return float(entr(counts / counts.sum()).sum())
+
+
+def identifiers(X: Any, keep: Collection[Any] = ()) -> dict[Any, str]:
+    """The columns of a DataFrame or an array that a file would lose, each with the reason."""
+    found = {}
+    for name, column in () if sparse.issparse(X) or X.ndim != 2 else pd.DataFrame(X).items():
+        is_text = column.dtype != "category" and pd.api.types.infer_dtype(column) == "string"
+        if name in keep or not (is_text or column.dtype.kind in "iuf"):
+            continue
+        numbers = _numbers(column)
+        is_numeric = not is_text or np.isfinite(numbers).sum() >= 0.9 * column.count()
+        values = pd.Series(numbers) if is_numeric else column.astype(object)
+        if reason := reason_to_leave_out(str(name), values):
+            found[name] = reason
+    return found
+
+
+def _numbers(column: pd.Series) -> np.ndarray:
+    """The finite numbers or dates of a column as floats, and NaN for anything else."""
+    if column.dtype.kind not in "biuf":
+        column = pd.to_numeric(column, errors="coerce").where(column.notna())
+    values = column.to_numpy(float, na_value=np.nan)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def names_owner(column: pd.Series) -> bool:
+    """Whether a column is called as one that says who a row belongs to, and its values repeat."""
+    is_person = _PERSON.fullmatch(str(column.name))
+    if not (is_person or _OWNER.fullmatch(str(column.name))):
+        return False
+    return (2 if is_person else FEW) < levels(column.dropna()).max(initial=0) < column.count()
+
+
+def settles(column: pd.Series, codes: np.ndarray, groups: np.ndarray | None = None) -> bool:
+    """Whether rows that share a value share their class, beyond chance. A group counts once."""
+    values, n_classes = levels(column), codes.max() + 1
+    cells = values * n_classes + codes
+    if groups is not None:
+        cells = pd.unique(cells * len(codes) + groups) // len(codes)
+    counts = np.bincount(cells, minlength=(values.max() + 1) * n_classes).reshape(-1, n_classes)
+    shared, sizes = counts[counts.sum(axis=1) > 1], counts.sum(axis=0)
+    outvoted = np.where(2 * shared > shared.sum(axis=1, keepdims=True), 0, shared).sum(axis=0)
+    holds = (2 * shared.sum(axis=0) >= sizes) & (outvoted <= 0.02 * sizes)
+    return bool(holds.all()) and _beyond_chance(shared.sum() - len(shared), sizes)
+
+
+def _beyond_chance(n_rows: int, sizes: np.ndarray) -> bool:
+    """Whether a column of noise would name the class of so many rows under once in 10^8."""
+    return bool(n_rows * _entropy(sizes) > np.log(1e8))
+
+
+def _gap(column: pd.Series, codes: np.ndarray) -> float:
+    """The least gap between the classes' ranges, over the widest range. Positive if none overlap.
+
+    A range leaves out 1% at each end. Missing values lie far below the rest.
+    """
+    sizes = np.bincount(codes)
+    if column.dtype.kind not in "biufM" or not _beyond_chance(len(codes), sizes):
+        return -1
+    values = _numbers(column)
+    far_below = 3 * np.fmin.reduce(values) - 2 * np.fmax.reduce(values) - 1
+    values = np.nan_to_num(values, nan=far_below)
+    by_class = (np.sort(values[codes == code]) for code in range(len(sizes)))
+    tails = np.round(sizes / 100).astype(int)
+    ends = np.sort([x[[tail, -1 - tail]] for x, tail in zip(by_class, tails, strict=True)], axis=0)
+    return float((ends[1:, 0] - ends[:-1, 1]).min() / (np.ptp(ends, axis=1).max() + 1e-100))
+
+
+def check_columns(
+    X: Any, codes: np.ndarray, keep: Collection[Any] = (), groups: np.ndarray | None = None
+) -> list[str]:
+    """Refuse a column that is the label in disguise. Name any in which one cut parts the classes.
+
+    The second may be an honest measurement, whose cut has yet to be learnt; so may a gap in a
+    column with no name, as in made-up blobs.
+    """
+    parting = []
+    for name, column in () if sparse.issparse(X) or X.ndim != 2 else pd.DataFrame(X).items():
+        if name in keep:
+            continue
+        gap, is_settled = _gap(column, codes), settles(column, codes, groups)
+        is_many = is_settled and levels(column).max() > FEW
+        if is_many and gap <= 0:
+            raise ValueError(
+                f"Rows that share a value of column {name!r} share their label, so a model could "
+                f"look it up. {ways_on(name)}"
+            )
+        if (is_settled and not is_many) or (gap > 1 and (is_settled or isinstance(name, str))):
+            raise ValueError(
+                f"Column {name!r} gives the label away. If it would not be known before labelling, "
+                f"leave it out with --drop {name!r}. If it would, pass --keep {name!r} (in Python, "
+                f"keep={name!r})."
+            )
+        if gap > 0:
+            parting.append(name)
+    said = f"One cut in column {listed(parting)} parts the classes. If the label was made from it"
+    return [f"{said}, leave it out with --drop."] if parting else []
+
+
+def ways_on(name: Any) -> str:
+    """What to do about a column that may say who a row belongs to."""
+    return (
+        f"If it says who a row belongs to, pass --group {name!r}; if it is a feature, --keep "
+        f"{name!r} (in Python, groups={name!r} or keep={name!r})."
+    )

@@ -104,11 +104,6 @@ class Split:
     initial: np.ndarray
 
 
-def held_out(class_sizes: np.ndarray, test_share: float) -> np.ndarray:
-    """How many rows of each class are test rows."""
-    return np.clip(np.round(class_sizes * test_share).astype(int), 1, class_sizes - 2)
-
-
 def draw_split(
     codes: np.ndarray,
     test_share: float,
@@ -126,7 +121,8 @@ def draw_split(
     sizes = np.bincount(codes)
     order = rng.permutation(len(codes))
     if groups is None:
-        is_test = _rank_in_class(codes[order]) < held_out(sizes, test_share)[codes[order]]
+        held_out = np.clip(np.round(sizes * test_share).astype(int), 1, sizes - 2)
+        is_test = _rank_in_class(codes[order]) < held_out[codes[order]]
     else:
         is_test = _test_groups(codes, groups, test_share, rng)[groups[order]]
     train = rng.permutation(order[~is_test])
@@ -196,8 +192,7 @@ def draw_start(
             "classes. Use a larger pool_size, or make the rarest class commoner."
         )
     X, y = usable
-    earlier_of_its_class = pd.Series(y).groupby(y).cumcount().to_numpy()
-    order = np.argsort(earlier_of_its_class >= 2, kind="stable")
+    order = np.argsort(_rank_in_class(pd.factorize(y)[0]) >= 2, kind="stable")
     return getattr(X, "iloc", X)[order], y[order]
 
 
