@@ -50,12 +50,12 @@ def cpu(function, *arguments):
 
 
 def alnb_seconds(cell):
-    data = experiment.make_dataset(cell, PROTOCOL)
-    seconds = Counter()
+    simulator = experiment.Simulator(PROTOCOL)
+    data, seconds = simulator.dataset(cell), Counter()
     seconds["committee"], picks = cpu(experiment.committee_curve, "qbc", data, PROTOCOL)
     for name in FACTORS["classifier"]:
         seconds[name] = cpu(experiment.arm_curves, name, data, PROTOCOL, {"qbc": picks})[0]
-        optimum = cpu(experiment.optimum_error, replace(cell, classifier=name), PROTOCOL)[0]
+        optimum = cpu(simulator.optimum_error, replace(cell, classifier=name))[0]
         seconds["optimum"] += optimum / SHARING
     return seconds
 

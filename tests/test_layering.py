@@ -5,6 +5,9 @@ import subprocess
 import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
 
 import alnb
 
@@ -67,6 +70,31 @@ def test_imports_point_down_the_layers():
     assert {home(module) for module in GRAPH} == set(depth)
     pairs = ((module, other) for module, used in GRAPH.items() for other in used)
     assert [(a, b) for a, b in pairs if depth[home(b)] < depth[home(a)]] == []
+
+
+def missing_names(source):
+    """What some code takes from the package's modules, by import or by a dot, that they lack."""
+    nodes, paths = list(ast.walk(ast.parse(source))), {}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "alnb":
+            paths |= {x.asname or x.name: f"{node.module}.{x.name}" for x in node.names}
+    found = {name: resolve_name(path) for name, path in paths.items()}
+    modules = {name: found[name] for name, path in paths.items() if path in MODULES}
+    return [
+        ast.unparse(node)
+        for node in nodes
+        if isinstance(node, ast.Attribute)
+        and (module := modules.get(ast.unparse(node.value)))
+        and not hasattr(module, node.attr)
+    ]
+
+
+@pytest.mark.parametrize("folder", ["benchmarks", "tools"])
+def test_scripts_that_no_test_runs_use_only_names_that_exist(folder):
+    assert missing_names("from alnb import checks\nchecks.one_of, checks.gone") == ["checks.gone"]
+    scripts = list((Path(__file__).parents[1] / folder).rglob("*.py"))
+    assert scripts
+    assert [name for path in scripts for name in missing_names(path.read_bytes())] == []
 
 
 def test_the_theory_stands_alone():
