@@ -2,6 +2,7 @@
 #   make test PYTHON=python3.13   makes .venv with that interpreter
 #   make test PY=python           uses an environment of your own, such as conda's, as it is
 #   make run JOBS=2               limits a sweep to two notebooks at a time
+#   make test WORKERS=0           runs the tests in one process
 #   make notebooks ONLY="05 06"   re-executes some of the notebooks; test-notebooks takes ONLY too
 #   make side-results FROM=DIR    takes the side studies' sweeps from DIR, not results/
 
@@ -9,7 +10,9 @@ PYTHON ?= python3
 PY = .venv/bin/python
 READY = $(if $(filter command line,$(origin PY)),,.venv/.installed)
 SWEEP = $(PY) -m alnb sweep $(if $(JOBS),--jobs $(JOBS))
-PYTEST = $(PY) -m pytest -q --numprocesses auto --maxprocesses 4
+INSTALL = .venv/bin/python -m pip install
+WORKERS = auto
+PYTEST = $(PY) -m pytest -q --numprocesses $(WORKERS) --maxprocesses 4
 NBVAL = $(PYTEST) --dist loadfile --no-loadscope-reorder --nbval --nbval-current-env
 UV = build/uv/bin/uv
 LOCKED_EXTRAS = cluster dev lab skactiveml
@@ -84,8 +87,8 @@ $(UV):
 		{ echo "alnb needs Python 3.11 to 3.14. Name one: make PYTHON=python3.12 ..." >&2; exit 1; }
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
 	@echo "Installing the packages in requirements.lock. The first time takes a minute or two."
-	.venv/bin/python -m pip install --quiet --no-deps --requirement requirements.lock
-	.venv/bin/python -m pip install --quiet --no-deps --editable .
+	$(INSTALL) --quiet --no-deps --requirement requirements.lock
+	$(INSTALL) --quiet --no-deps --editable .
 	touch $@
 
 node_modules/.installed: package.json
