@@ -2,7 +2,7 @@
 # Paths are from the repository's root.
 "01":
   - {levels: 2, bayes_error: 0.02}
-  - {task: sd8, bayes_error: 0.35, seed: 1}
+  - {task: sd8, bayes_error: 0.35, n_check: 5000, seed: 1}
 "02":
   - {n_initial: 100, bayes_error: 0.35}
   - {task: sd7, classifier: logreg, input_type: discretised, replicate: 0}

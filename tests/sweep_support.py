@@ -12,7 +12,8 @@ import psutil
 import yaml
 
 from alnb.learning.experiment import run_cell
-from alnb.study import load_experiments
+from alnb.study import load_experiments, load_study
+from alnb.study.folder import Store
 from alnb.sweep.study_file import read_study
 
 SMALL = {
@@ -131,6 +132,15 @@ def assert_same(one, other):
     assert list(one.scores) == list(other.scores)
     for name in vars(one).keys() - {"cell", "protocol", "seconds", "query_seconds"}:
         np.testing.assert_equal(getattr(one, name), getattr(other, name), err_msg=name)
+
+
+def table_made_here(study):
+    """What `load_study` gives if this process simulates each cell, with no sweep."""
+    asked = read_study(study)
+    store = Store.create(study.with_name("here"), asked.protocol)
+    for cell in asked.cells:
+        store.write(run_cell(cell, asked.protocol))
+    return load_study(store.path)
 
 
 def assert_complete(study, out):

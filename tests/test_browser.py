@@ -142,18 +142,14 @@ def test_page_renders_offline_on_a_laptop_and_a_phone(tab, site, name):
     assert tab.faults == []
     if name.removeprefix("notebooks/") in LECTURES:
         assert tab.locator("mjx-container > svg").count() > 10
+    if name.startswith("notebooks/"):  # its answer is on a laptop's first screen
+        answer = tab.locator("article strong", has_text=re.compile("answer", re.IGNORECASE)).first
+        assert answer.bounding_box()["y"] < 680
     for width in (1366, 390):
         tab.set_viewport_size({"width": width, "height": 768})
         assert tab.evaluate("document.documentElement.scrollWidth") <= width
     tab.evaluate("() => new Promise(requestAnimationFrame)")
     assert tab.evaluate(CUT_UNSEEN) == []
-
-
-@pytest.mark.parametrize("name", NOTEBOOKS)
-def test_the_answer_is_on_a_laptops_first_screen(tab, site, name):
-    visit(tab, site / "notebooks" / f"{name}.html")
-    answer = tab.locator("article strong", has_text=re.compile("answer", re.IGNORECASE)).first
-    assert answer.bounding_box()["y"] < 680
 
 
 def test_on_a_phone_a_figure_can_be_enlarged_and_a_swiped_table_keeps_its_names(tab, site):

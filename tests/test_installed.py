@@ -7,6 +7,7 @@ executed ones afterwards, give pytest `--basetemp FOLDER`.
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -32,7 +33,7 @@ SETTINGS = yaml.safe_load((ROOT / "tests" / "other_settings.yaml").read_text(enc
 
 
 def run(*command, cwd):
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    env = os.environ | {"PYTHONPATH": str(ROOT / "tests" / "startup")}  # and so not the checkout
     done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=1800)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     return done.stdout
@@ -77,6 +78,10 @@ def installed(tmp_path_factory, worker_id):
             venv.create(environment := home / "environment", symlinks=True)
             site = Path(sysconfig.get_path("purelib", vars={"base": environment}))
             pip_install(environment / "bin", "--no-deps", *home.glob("*.whl"))
+            for compiled in ROOT.glob("alnb/**/__pycache__/*.nb[ci]"):  # numba's, of the same code
+                copy = site / compiled.relative_to(ROOT)
+                copy.parent.mkdir(exist_ok=True)
+                shutil.copy(compiled, copy)
             link_requirements(metadata.Distribution.at(*site.glob("alnb-*")).requires, site)
             run(sys.executable, "-m", "pip", "--python", environment, "check", cwd=home)
             (environment / "share").mkdir()  # nbconvert's templates and the kernel's description

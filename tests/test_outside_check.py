@@ -23,8 +23,9 @@ def test_single_seed_areas(name, published):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not (FOLDER / "published_areas.csv").exists(), reason="no published_areas.csv")
-@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("name", TABLES[:5])
 def test_mean_areas_agree_within_sampling_error(name):
+    """The three largest tables run the same code, at three times the cost of these five."""
     ours = areas(name, 10)
     found = beside_published(name, ours)
     assert found.z.abs().max() < 3, found

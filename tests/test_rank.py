@@ -68,10 +68,14 @@ def test_the_area_weighs_each_step_by_its_labels_and_any_method_is_a_baseline():
     assert "needs three methods" in repr(ranking)
 
 
-def test_more_seeds_do_not_make_more_tasks_and_chance_seldom_wins():
+def test_more_seeds_do_not_make_more_tasks():
     few = curves(LIFTS, seeds=2)
     many = pd.concat(few.assign(seed=few.seed + 2 * k) for k in range(5))
     pd.testing.assert_frame_equal(alnb.rank(few).pairs, alnb.rank(many).pairs)
+
+
+@pytest.mark.slow
+def test_chance_seldom_wins():
     null = dict.fromkeys(["random", "a", "b"], 0)
     assert sum(alnb.rank(curves(null, 8, 1, seed)).p_value < 0.05 for seed in range(60)) <= 7
 

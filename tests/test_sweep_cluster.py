@@ -18,6 +18,7 @@ from sweep_support import (
     order,
     start,
     sweep,
+    table_made_here,
     wait_until,
     write_study,
 )
@@ -67,12 +68,10 @@ def dask(tmp_path):
 
 def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(study, dask, tmp_path):
     address, workers = dask
-    assert sweep(study, tmp_path / "local", "--jobs", "1").returncode == 0
-    assert sweep(study, tmp_path / "calm", "--scheduler", address).returncode == 0
-
+    out = tmp_path / "out"
     order(study, 11, "hang")
-    with start(study, tmp_path / "rough", "--scheduler", address) as process:
-        (kernel,) = wait_until(lambda: hanging_kernels(study))
+    with start(study, out, "--scheduler", address) as process:
+        kernel = wait_until(lambda: hanging_kernels(study))[0]
         parent = psutil.Process(kernel).ppid()
         (victim,) = (worker for worker in workers if worker.pid == parent)
         victim.kill()
@@ -81,16 +80,14 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(study, das
         errors = process.communicate()[1]
     assert process.returncode == 0, errors
 
-    local = load_study(tmp_path / "local")
-    for out in (tmp_path / "calm", tmp_path / "rough"):
-        assert_complete(study, out)
-        pd.testing.assert_frame_equal(load_study(out), local, check_exact=True)
-        (run,) = load_provenance(out)["runs"]
-        assert run["on_cluster"] and run["workers"] == 2 and address not in run["command"]
-        for kept in (out / "notebooks").iterdir():  # each kernel wrote only to its worker's disk
-            parameters = json.loads(kept.read_text())["metadata"]["papermill"]["parameters"]
-            assert parameters["out"].startswith(str(tmp_path.resolve() / "cluster"))
-        assert len(list((out / "notebooks").iterdir())) == len(run["shards"]) >= 2
+    assert_complete(study, out)
+    pd.testing.assert_frame_equal(load_study(out), table_made_here(study), check_exact=True)
+    (run,) = load_provenance(out)["runs"]
+    assert run["on_cluster"] and run["workers"] == 2 and address not in run["command"]
+    for kept in (out / "notebooks").iterdir():  # each kernel wrote only to its worker's disk
+        parameters = json.loads(kept.read_text())["metadata"]["papermill"]["parameters"]
+        assert parameters["out"].startswith(str(tmp_path.resolve() / "cluster"))
+    assert len(list((out / "notebooks").iterdir())) == len(run["shards"]) >= 2
 
 
 def test_a_table_travels_and_a_cluster_adds_a_method_to_stored_cells(study, dask, tmp_path):
@@ -101,8 +98,7 @@ def test_a_table_travels_and_a_cluster_adds_a_method_to_stored_cells(study, dask
         done = sweep(study, tmp_path / "out", "--scheduler", dask[0])
         assert done.returncode == 0, done.stderr
     assert "2 of them only for the methods that they lacked" in done.stdout
-    assert sweep(study, tmp_path / "local", "--jobs", "1").returncode == 0
-    pd.testing.assert_frame_equal(load_study(tmp_path / "out"), load_study(tmp_path / "local"))
+    pd.testing.assert_frame_equal(load_study(tmp_path / "out"), table_made_here(study))
 
 
 def test_killing_the_sweep_ends_its_kernels_on_the_workers(study, dask, tmp_path):

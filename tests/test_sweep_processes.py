@@ -20,6 +20,7 @@ from sweep_support import (
     order,
     start,
     sweep,
+    table_made_here,
     wait_until,
     write_study,
 )
@@ -83,7 +84,6 @@ def test_a_sweep_simulates_through_papermill_and_reports(study, out, tmp_path):
 @slow
 def test_jobs_and_sharding_change_nothing_and_a_rerun_mends_only_the_damage(study, out, tmp_path):
     write_study(tmp_path, methods=["entropy", "qbc"], classifier=["rf", "svm"], n_initial=[10, 11])
-    assert sweep(study, tmp_path / "plain", "--jobs", "1").returncode == 0
     assert sweep(study, out, "--jobs", "2", "--shards", "3").returncode == 0
     assert len(list((out / "notebooks").iterdir())) == 3
 
@@ -95,7 +95,7 @@ def test_jobs_and_sharding_change_nothing_and_a_rerun_mends_only_the_damage(stud
     assert "1 simulated, 3 done already" in again.stdout
     assert [path for path, time in results(out).items() if time != before[path]] == [cut]
     assert_complete(study, out)
-    pd.testing.assert_frame_equal(load_study(out), load_study(tmp_path / "plain"), check_exact=True)
+    pd.testing.assert_frame_equal(load_study(out), table_made_here(study), check_exact=True)
 
     assert "0 simulated, 4 done already" in sweep(study, out).stdout
     assert len(list((out / "notebooks").iterdir())) == 4
