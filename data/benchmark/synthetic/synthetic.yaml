@@ -9,7 +9,7 @@ task:
 classifier:
   - {name: Ridge LogReg, use: logreg, arguments: {logreg_c: 1}}
   - rf
-  - {name: RBF SVM, use: "benchmark_parts:LogisticSVC", arguments: {C: 1, gamma: auto}}
+  - {name: RBF SVM, use: "benchmark_parts:LogisticSVC", arguments: {C: 1, gamma: auto, scale: 0.03}}
 n_initial: 20
 budget: 200
 steps: 40
