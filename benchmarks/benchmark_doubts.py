@@ -1,6 +1,6 @@
-"""Exploratory checks of the benchmark: flat probabilities, repeated rows and constant answers.
+"""Exploratory checks of the benchmark: repeated rows, and constant answers.
 
-Usage: python benchmarks/benchmark_doubts.py     (needs `alnb fetch benchmark`, and scikit-activeml)
+Usage: python benchmarks/benchmark_doubts.py     (needs `alnb fetch benchmark`)
 """
 
 import os
@@ -9,8 +9,6 @@ from runpy import run_path
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
-from skactiveml.pool import Badge, Clue, Falcun
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupShuffleSplit
 from sklearn.preprocessing import StandardScaler
@@ -24,22 +22,6 @@ SHIPPED = {name: name for name in ("anes96", "digits", "fair", "randhie")}
 SHIPPED["progression"] = "diabetes"
 MOST_REPEATED = ("fair", "mammographic", "phishing", "randhie")
 SPLITS = 20
-SVM_SPLITS = 2
-
-
-class FlatSVC(SVC):
-    """The benchmark's SVM."""
-
-    scale = 1.0
-
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        return expit(np.outer(self.decision_function(X), [-1, 1]) / self.scale)
-
-
-class SharpSVC(FlatSVC):
-    """The same boundary and order of doubt, with probabilities that leave one half sooner."""
-
-    scale = 0.1
 
 
 def load(name: str) -> tuple[np.ndarray, np.ndarray]:
@@ -72,7 +54,7 @@ def estimate(values: pd.Series) -> str:
 
 def repeated_rows() -> None:
     """Margin's gain, averaged over the three classifiers, with copies split apart or together."""
-    classifiers = LogisticRegression(), alnb.ForestClassifier(100, 0), FlatSVC(gamma="auto")
+    classifiers = LogisticRegression(), alnb.ForestClassifier(100, 0), SVC(gamma="auto")
     for name in MOST_REPEATED:
         X, y = load(name)
         copies = np.unique(X, axis=0, return_inverse=True)[1].ravel()
@@ -89,36 +71,6 @@ def repeated_rows() -> None:
             print(f"  {how}: {estimate(pd.Series(gains))}", flush=True)
 
 
-def flat_probabilities() -> None:
-    """Gains with the SVM under both squashings. Intervals count the tables."""
-    strategies = {"margin": "margin", "density_weighted": "density_weighted"}
-    strategies |= {"BADGE": Badge(), "CLUE": Clue(), "FALCUN": Falcun()}
-    flat, sharp, runs = FlatSVC(gamma="auto"), SharpSVC(gamma="auto"), []
-    for name in alnb.load_study("benchmark").task.unique():
-        X, y = load(name)
-        for seed in range(SVM_SPLITS):
-            data = split(X, y, np.arange(len(X)), seed)
-            baseline = np.mean([area(data, flat, "random", 3 * seed + i) for i in range(3)])
-            for key, strategy in strategies.items():
-                gains = [area(data, svm, strategy, seed) - baseline for svm in (flat, sharp)]
-                runs.append((key, name, *gains))
-    table = pd.DataFrame(runs, columns=["strategy", "task", "flat", "sharp"])
-    table = table.groupby(["strategy", "task"]).mean()
-    table["sharp, less margin's"] = table.sharp.sub(table.sharp["margin"], level="task")
-    print(table.groupby("strategy").agg(estimate).to_string(), flush=True)
-
-
-def how_flat() -> None:
-    """The share of a pool that the SVM, on 50 random labels, puts between 0.25 and 0.75."""
-    shares = []
-    for name in alnb.load_study("benchmark").task.unique():
-        X, y = load(name)
-        X, y, _, _ = split(X, y, np.arange(len(X)), 0)
-        chances = FlatSVC(gamma="auto").fit(X[:50], y[:50]).predict_proba(X[50:])
-        shares.append(np.mean(chances.max(axis=1) < 0.75))
-    print(f"Between 0.25 and 0.75, on the median table: {np.median(shares):.0%}", flush=True)
-
-
 def constant_answers() -> None:
     """The tables on which margin's mean accuracy is below that of the commonest class."""
     areas = alnb.load_study("benchmark", method="margin").pivot_table("aua", "task", "classifier")
@@ -128,6 +80,4 @@ def constant_answers() -> None:
 
 if __name__ == "__main__":
     constant_answers()
-    how_flat()
-    flat_probabilities()
     repeated_rows()

@@ -10,11 +10,11 @@
 # # 14. Which strategy wins on real tables?
 #
 # **Short answer.** A *strategy* is a rule for choosing which rows to label, and the simplest one
-# wins: label the rows that the classifier is least sure of. On 23 tables with two classes, that
-# gains 1.3 to 1.5 percentage points of accuracy over labelling at random, depending on the
-# classifier. On the median table it reaches the same accuracy with 36% to 42% fewer labels. None
-# of eight more elaborate strategies beats it, and some are no better than random labelling. (With
-# one of the three classifiers, our set-up was unfair to four of them.)
+# is as good as any: label the rows that the classifier is least sure of. On 23 tables with two
+# classes, that gains 1.3 to 1.5 percentage points of accuracy over labelling at random, depending
+# on the classifier. On the median table it reaches the same accuracy with 36% to 42% fewer labels.
+# None of eight more elaborate strategies beats it. Three draw level with it under one of our three
+# classifiers, and some are no better than random labelling.
 #
 # Two things that we expected from simulations are not seen here: that the gain comes early, and
 # that logistic regression gains most. At the end you can enter a strategy of your own.
@@ -52,7 +52,7 @@ use_style()
 # %% tags=["parameters"]
 classifier = "Ridge LogReg"  # to draw in full, and to try your strategy with; or rf, or RBF SVM
 method = ""  # your strategy, as module:function; empty for the example
-all_tables = False  # try it on the 18 tables of ALNB_PUBLIC_TABLES too, beside the 5 built in
+all_tables = False  # try it on the 18 tables of `alnb fetch benchmark` too, beside the 5 built in
 notable = 0.5  # the points of accuracy from which a loss is worth counting
 seed = 0
 
@@ -95,11 +95,14 @@ rng = np.random.default_rng(seed)
 #
 # Each strategy is tried with three classifiers: logistic regression with scikit-learn's default
 # penalty (`Ridge LogReg`), a random forest (`rf`), and a support vector machine with a Gaussian
-# kernel (`RBF SVM`). Every table is split in 25 ways, and all strategies get the same splits.
+# kernel (`RBF SVM`). An SVM gives no probabilities, so we make them from its distances to the
+# boundary, as a section near the end explains. Every table is split in 25 ways, and all strategies
+# get the same splits.
 #
 # We [wrote down the rules](../docs/benchmark.md#rules) before the runs, and call later additions
 # [exploratory](../docs/glossary.md#exploratory). The test was not blind, though: we had already
-# seen `entropy` and `qbc` on six of these tables.
+# seen `entropy` and `qbc` on six of these tables. And the SVM's probabilities are a second attempt,
+# made after the first had proved too flat.
 
 # %%
 runs = alnb.load_study("benchmark")
@@ -171,21 +174,21 @@ show(figure, "Mean gains over the 23 tables, with 95% intervals.")
 
 # %% [markdown]
 # The placebo sits on zero, as it should. `margin` gains 1.3 points with logistic regression, 1.5
-# with the forest and 1.4 with the SVM. `qbc_vote`, `BADGE` and `FALCUN` follow it, and then
-# `qbc`. The other four lie about zero, or to its left.
-#
-# **Do not hold the right-hand panel against `density_weighted`, `CLUE`, `BADGE` or `FALCUN`.**
-# They weigh rows by the classifier's probabilities. An SVM has none, and those that we made up
-# for it stay close to one half. In an [exploratory rerun](../docs/benchmark.md#three-doubts) with
-# sharper ones, the losses of `density_weighted` and `CLUE` disappear, and `CLUE` even edges ahead
-# of `margin`. `margin` itself uses only the order of the rows, which is the same either way.
+# with the forest and 1.4 with the SVM. `qbc_vote`, `BADGE` and `FALCUN` gain about a point or more
+# with all three. The two strategies that only cover the data, `k_centre` and `TypiClust`, gain
+# nothing that is clear. `density_weighted` and `CLUE` depend on the classifier: they gain over a
+# point with the SVM, and lie about zero with the other two.
 
 # %% tags=["check"]
 margin_gain = pd.DataFrame({name: lead(name, "margin") for name in CLASSIFIERS})
 expect(list(margin_gain.mean().round(1)) == [1.3, 1.5, 1.4] and len(margin_gain) == 23)
 expect(all(abs(gains[name, "", "placebo"].value) < 0.05 for name in CLASSIFIERS))
-LAGGARDS = ["k_centre", "TypiClust", "density_weighted", "CLUE"]
-expect(all(gains[name, "", x].low < 0 for name in CLASSIFIERS for x in LAGGARDS))
+CLOSE = ["qbc_vote", "BADGE", "FALCUN"]
+expect(all(gains[name, "", x].value > 0.9 for name in CLASSIFIERS for x in CLOSE))
+expect(all(gains[name, "", x].low < 0 for name in CLASSIFIERS for x in ("k_centre", "TypiClust")))
+for x in ("density_weighted", "CLUE"):
+    expect(gains["RBF SVM", "", x].value > 1)
+    expect(all(gains[name, "", x].low < 0 < gains[name, "", x].high for name in CLASSIFIERS[:2]))
 
 # %% [markdown]
 # A mean can be carried by one table, so our rule for "beats" also asks for a test on ranks. It is
@@ -236,21 +239,25 @@ difference = for_each(lambda name, x: average(lead(name, x, "margin")), RIVALS)
 against_margin + difference.map(": {:z.2f}".format)
 
 # %% [markdown]
-# **Nothing does, in these runs.** Every difference is negative. With logistic regression,
-# `qbc_vote`, `BADGE` and `FALCUN` are close enough that the test cannot tell; the other 21 entries
-# are clearly worse. (Four of those are the SVM's, which we said not to trust.) The same three
-# rivals are the only ones that, like `margin`, clearly beat `random` with every classifier.
+# **Nothing does, but with the SVM three rivals draw level.** There `BADGE`, `CLUE` and `FALCUN` are
+# within a tenth of a point of `margin`, and all three have a better mean rank. With logistic
+# regression, `qbc_vote`, `BADGE` and `FALCUN` are behind, by too little for the test to tell. The
+# other 18 entries are clearly worse. Those last three rivals are the only ones that, like `margin`,
+# clearly beat `random` with every classifier.
 #
 # This confirms what others have found. With neural networks on 69 tables, Bahri and others (2022)
 # saw margin sampling match or beat every strategy that they tried.
 
 # %% tags=["check"]
-CLOSE = ["qbc_vote", "BADGE", "FALCUN"]
+LEVEL = ["BADGE", "CLUE", "FALCUN"]
 against_random = for_each(lambda name, x: verdict(name, x, "random"), ENTRANTS)
 expect(list(against_random.index[(against_random == "better").all(axis=1)]) == ["margin", *CLOSE])
 expect((against_margin["Ridge LogReg"][CLOSE] == "unclear").all())
-expect((against_margin == "worse").sum(axis=None) == 21)
-expect(difference.map(lambda x: x.value < 0).all(axis=None))
+expect(all(x.value < 0 for x in difference["Ridge LogReg"]))
+expect((against_margin["RBF SVM"][LEVEL] == "unclear").all())
+expect(all(abs(x.value) < 0.1 for x in difference["RBF SVM"][LEVEL]))
+expect(set(rankings["RBF SVM"].summary.index[:3]) == set(LEVEL))
+expect((against_margin == "worse").sum(axis=None) == 18)
 
 # %% [markdown]
 # ## How many labels does it save?
@@ -311,14 +318,16 @@ pd.DataFrame({name: savings(name) for name in CLASSIFIERS}).rename_axis(columns=
 # %% [markdown]
 # `margin` saves nearly 40 labels of about 120, or about a third. That is less than the share in
 # the fourth row, since each row is a median of its own, and a small table can save a large share
-# of few labels. The "further labels" are negative: even the best rival needs more than `margin`.
+# of few labels. The "further labels" are negative for two classifiers: even the best rival needs
+# more than `margin`. With the SVM it needs three fewer, but it is the best of eight by hindsight.
 
 # %% tags=["check"]
 shares = [saved[name, "", "margin"].value for name in CLASSIFIERS]
 expect((round(min(shares), 2), round(max(shares), 2)) == (0.36, 0.42))
 expect(all(115 < x.random.median() <= 120 for x in needed.values()))
 expect(all(36 < (x.random - x.margin).median() < 40 for x in needed.values()))
-expect(all(x[RIVALS].rsub(x.margin, axis=0).median().max() < 0 for x in needed.values()))
+further = [x[RIVALS].rsub(x.margin, axis=0).median().max() for x in needed.values()]
+expect(max(further[:2]) < 0 and round(further[2]) == 3)
 
 # %% [markdown]
 # ## How often does a strategy do harm?
@@ -338,14 +347,14 @@ pd.concat({"tables lost": lost, "runs that lose": harmed.map("{:.0%}".format)}, 
 # a point, against one in three for the placebo. So choosing rows this way is *less* of a gamble
 # than drawing them.
 #
-# Not every strategy is so safe. Leave aside the SVM, for the reason given above. With each of the
-# other two classifiers, `density_weighted` loses seven tables and `k_centre` five. `CLUE` loses
-# seven with the forest.
+# Not every strategy is so safe. `k_centre` loses four or five tables with each classifier.
+# `density_weighted` loses seven with logistic regression and with the forest, and `CLUE` seven with
+# the forest; with the SVM, neither loses any.
 
 # %% tags=["check"]
 risk = harmed.mean(axis=1)
-expect(not lost.loc["margin"].any() and lost.rf["CLUE"] == 7)
-expect(lost.loc[["density_weighted", "k_centre"]].iloc[:, :2].values.tolist() == [[7, 7], [5, 5]])
+expect(not lost.loc["margin"].any() and list(lost.loc["CLUE"])[1:] == [7, 0])
+expect(lost.loc[["density_weighted", "k_centre"]].values.tolist() == [[7, 7, 0], [5, 5, 4]])
 expect(not defaults or (round(risk["margin"], 1), round(1 / risk["placebo"])) == (0.1, 3))
 
 # %% [markdown]
@@ -651,16 +660,44 @@ figure = plot_panels(both, "Gain over random labelling (points)", share=True, sc
 show(figure, "Mean gains on each kind of table, with 95% intervals.")
 
 # %% [markdown]
-# They rank the strategies differently, though with six tables the intervals are wide. `FALCUN`
-# has the largest mean gain with two of the classifiers. With the SVM, `margin` loses a point on
-# one of the six, which the means hide; it never does so on a real table. And `qbc` loses 1.7
-# points on average, as it also loses on random tasks with two features.
+# They rank the strategies differently, though with six tables the intervals are wide. `FALCUN` has
+# the largest mean gain with the forest, and `CLUE` with the SVM, whose probabilities were scaled on
+# these very tables. With the SVM, `margin` loses a point on one of the six, which the means hide;
+# it never does so on a real table. And `qbc` loses 1.7 points on average, as it also loses on
+# random tasks with two features.
 
 # %% tags=["check"]
-expect(list(made.mean().unstack().idxmax(axis=1)[CLASSIFIERS]) == ["margin", "FALCUN", "FALCUN"])
+expect(list(made.mean().unstack().idxmax(axis=1)[CLASSIFIERS]) == ["margin", "FALCUN", "CLUE"])
 expect(made.xs("margin", level="method", axis=1).min(axis=None) < -1)
 expect(margin_gain.min(axis=None) > -0.2)
 expect(round(made.xs("qbc", level="method", axis=1).mean(axis=None), 1) == -1.7)
+
+# %% [markdown]
+# ### Probabilities for the SVM
+#
+# `density_weighted`, `BADGE`, `CLUE` and `FALCUN` weigh rows by their probabilities. We make the
+# SVM's by dividing its decision value by a *scale*, and taking the logistic function. The smaller
+# the scale, the sooner they leave one half as a row moves away from the boundary. We [chose the
+# scale](../docs/benchmark.md#the-svms-probabilities) on the six synthetic tables, on three splits
+# that are used nowhere else, by a rule fixed beforehand: the highest mean gain of those four.
+
+# %%
+WEIGHING = ["density_weighted", "BADGE", "CLUE", "FALCUN"]
+trial = 100 * alnb.load_study("benchmark/svm_scale").pivot_table("gain", "classifier", "method")
+trial["mean of the four"] = trial[WEIGHING].mean(axis=1)
+trial = trial[[*WEIGHING, "mean of the four", "margin", "placebo"]]
+trial.round(1).rename_axis(index=None, columns="gain (points)")
+
+# %% [markdown]
+# The rule takes 0.03. The classifier is the same in every row, and so is `margin`, yet the scale
+# turns a loss of three points into a gain for `CLUE`, and one of five for `density_weighted`. So a
+# benchmark that hands its strategies poor probabilities can make a good one look harmful. With so
+# few runs, small differences are luck: see the placebo.
+
+# %% tags=["check"]
+flat, sharp = trial.loc["scale 1"], trial.loc["scale 0.03"]
+expect(trial["mean of the four"].idxmax() == sharp.name and trial.margin.nunique() == 1)
+expect([round(flat.CLUE), round(flat.density_weighted)] == [-3, -5] and (sharp[WEIGHING] > 0).all())
 
 # %% [markdown]
 # ### The ranking, by hand
@@ -699,6 +736,8 @@ round(friedman)
 #   Two of them, breast and wdbc, are about one disease.
 # - `BADGE`, `CLUE`, `FALCUN` and `TypiClust` were designed for deep networks, and for features that
 #   those have learnt. Here they get standardised columns and their default settings.
+# - Only the SVM's probabilities were scaled to suit the rivals, and the best scale was the smallest
+#   that we tried. Sharper probabilities might help them with the other two classifiers as well.
 # - No classifier is tuned, and there is one size of budget and batch. Strategies that spread their
 #   picks may have more to offer when batches are large.
 # - A difference that is not clear may still be real. Correcting for 55 pairs asks a lot of a test.
@@ -708,7 +747,7 @@ round(friedman)
 # | Question | Answer |
 # | :-- | :-- |
 # | Does `margin` beat random labelling? | Yes, by 1.3 to 1.5 points |
-# | Does any of eight rivals beat `margin`? | No; with the SVM, four deserve a fairer trial |
+# | Does any of eight rivals beat `margin`? | No; with the SVM, three draw level |
 # | How many labels does it save? | 36% to 42% on the median table, counting every label |
 # | Does it do harm? | It loses none of the 23 tables, and fewer single runs than the placebo |
 # | Does the gain come early, or favour logistic regression? | No sign of either |
@@ -735,6 +774,7 @@ for key, name in zip(["logreg", "rf", "svm"], CLASSIFIERS, strict=True):
 record(
     tables=len(margin_gain),
     better_than_margin=(against_margin == "better").sum(axis=None),
+    level_with_svm=sum(abs(x.value) < 0.1 for x in difference["RBF SVM"]),
     worse_than_margin=(against_margin == "worse").sum(axis=None),
     margin_harm=risk["margin"],
     placebo_harm=risk["placebo"],
@@ -791,10 +831,10 @@ wide, narrow = (x.high - x.low for x in counted.values())
 expect(not defaults or round(wide / narrow) == 4)
 
 # %% [markdown]
-# **3.** Why does it not matter to `margin` how the SVM's distances from its boundary are squashed
-# into probabilities, when it matters to `density_weighted`?
+# **3.** Why does the scale of the SVM's probabilities not matter to `margin`, when it matters so
+# much to `density_weighted`?
 
 # %% [markdown] tags=["solution"]
-# `margin` takes the rows nearest the boundary, and any squashing keeps their order.
+# `margin` takes the rows nearest the boundary, and any scale keeps their order.
 # `density_weighted` multiplies doubt by density. If every probability is near one half, doubt
 # hardly varies, and density has most of the say: crowded rows win, wherever the boundary is.

@@ -7,6 +7,9 @@ import shutil
 import numpy as np
 import pytest
 import yaml
+from scipy import stats
+from scipy.spatial.distance import cdist
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
@@ -48,11 +51,25 @@ def test_every_arm_has_every_split_and_the_synthetic_tables_are_apart():
     assert list(first)[-1] == "methods", "A reader adds a method by appending a line."
 
 
+def nearest_the_boundary(values, X):
+    return -abs(values)
+
+
+def doubtful_and_dense(values, X):
+    p = expit(-abs(values) / 0.03)
+    density = np.exp(-cdist(X, X, "sqeuclidean") / X.shape[1]).mean(axis=1)
+    return stats.entropy([p, 1 - p]) * density
+
+
 @pytest.mark.parametrize(
-    ("name", "model"),
-    [("Ridge LogReg", LogisticRegression(tol=1e-10)), ("RBF SVM", SVC(gamma="auto"))],
+    ("name", "model", "method", "worth"),
+    [
+        ("Ridge LogReg", LogisticRegression(tol=1e-10), "margin", nearest_the_boundary),
+        ("RBF SVM", SVC(gamma="auto"), "margin", nearest_the_boundary),
+        ("RBF SVM", SVC(gamma="auto"), "density_weighted", doubtful_and_dense),
+    ],
 )
-def test_a_stored_margin_curve_is_that_of_a_plain_loop(copy, name, model):
+def test_a_stored_curve_is_that_of_a_plain_loop(copy, name, model, method, worth):
     (one,) = load_experiments("benchmark", task="progression", classifier=name, replicate=0)
     data = make_dataset(one.cell, read_study(copy).protocol)
     centre, spread = data.X_train.mean(axis=0), data.X_train.std(axis=0)
@@ -60,8 +77,18 @@ def test_a_stored_margin_curve_is_that_of_a_plain_loop(copy, name, model):
     known, scores = np.arange(len(X)) < 20, []
     for _ in range(41):
         scores.append(model.fit(X[known], data.y_train[known]).score(X_test, data.y_test))
-        known[np.argsort(np.where(known, np.inf, abs(model.decision_function(X))))[:5]] = True
-    assert np.abs(scores - one.scores["margin"]).mean() * one.test_size < 0.5
+        known[np.argsort(np.where(known, np.inf, -worth(model.decision_function(X), X)))[:5]] = True
+    assert np.abs(scores - one.scores[method]).mean() * one.test_size < 0.5
+
+
+def test_the_svm_has_the_scale_that_its_rule_chooses_on_other_splits():
+    trial = alnb.load_study("benchmark/svm_scale")
+    assert set(trial.task) == SYNTHETIC and trial.replicate.min() >= 25
+    gains = trial.pivot_table("gain", "classifier", "method")
+    best = gains[["density_weighted", "BADGE", "CLUE", "FALCUN"]].mean(axis=1).idxmax()
+    svm = plan_of(HOME / "benchmark.yaml")["classifier"][-1]
+    assert best == f"scale {svm['arguments']['scale']}"
+    assert gains.margin.nunique() == 1, "The scale must not matter to margin."
 
 
 @pytest.mark.slow
@@ -85,6 +112,7 @@ def test_one_more_line_simulates_one_more_arm_and_ranks_it(copy, capsys):
     [
         "benchmark/benchmark.yaml",
         "benchmark/synthetic/synthetic.yaml",
+        "benchmark/svm_scale/svm_scale.yaml",
         "random_tasks/conic.yaml",
         "random_tasks/weighted.yaml",
         "random_tasks/forecast/tables.yaml",

@@ -71,6 +71,8 @@ def phrases():
         "gains {:.1f} points with logistic regression, {:.1f} with a forest and {:.1f} with a "
         "support vector machine, and saves {} of all labels".format(*gains, shares)
     )
+    assert real["level_with_svm"] == 3
+    found["level"] = "three rivals come within 0.1 of `margin`"
     found["game"] = "the gains are {:.1f}, {:.1f} and {:.1f} (exploratory)".format(*fewer)
     unseen = recorded("18")
     found["bias"] = f"chose is {-unseen['bias_cross_validation']:.0f} points too low"
