@@ -8,7 +8,8 @@ import pytest
 
 from alnb import ForestClassifier, Protocol
 from alnb.classifiers import prepare
-from alnb.classifiers.forest_trees import blocks, grow, vote
+from alnb.classifiers.forest_grow import grow
+from alnb.classifiers.forest_trees import blocks, vote
 from alnb.classifiers.learners import Memory
 from alnb.classifiers.logistic import NewtonLearner
 from alnb.learning.committee import _prepared

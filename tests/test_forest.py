@@ -11,17 +11,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import alnb
-from alnb.classifiers import compiled, forest, prepare
-from alnb.classifiers.forest_trees import (
-    BLOCK,
-    LEAF,
-    ByClass,
-    _best_cut,
-    _count,
-    blocks,
-    grow,
-    vote,
-)
+from alnb.classifiers import compiled, forest, forest_grow_wide, prepare
+from alnb.classifiers.forest_grow import ByClass, _best_cut, _count, grow
+from alnb.classifiers.forest_trees import BLOCK, LEAF, blocks, vote
 from alnb.classifiers.learners import Memory
 
 
@@ -108,6 +100,21 @@ def test_larger_leaves_are_as_near_to_scikit_learns_as_two_of_its_seeds_are(dime
     theirs = np.array([library(seed) for seed in range(4)])
     among_theirs = abs(theirs - theirs[:, None]).mean() * 4 / 3  # less each one's gap to itself
     assert gap(8) < among_theirs + 0.002 < gap(1)
+
+
+@pytest.mark.skipif(not forest_grow_wide.AVAILABLE, reason="The wide kernel needs AVX-512.")
+@pytest.mark.parametrize("seed", range(40))
+def test_the_wide_kernel_grows_the_same_trees(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    n, p = rng.choice([2, 15, 16, 17, 33, 200, 1024]), rng.choice([1, 2, 5, 30])
+    X = (rng.normal(size=(n, p)) * rng.choice([0, 0.3, 2, 1000], p)).round()
+    y = rng.random(n) < rng.uniform(0.1, 0.9)
+    if seed < 2:  # alternating labels give the deepest trees
+        X, y = np.tile(np.arange(1024.0)[:, None], 9), np.arange(1024) % 2
+    wide = grow(X, y, 7, seed, redraw=bool(seed % 2))
+    monkeypatch.setattr(forest_grow_wide, "AVAILABLE", False)
+    for ours, plain in zip(wide, grow(X, y, 7, seed, redraw=bool(seed % 2)), strict=True):
+        assert np.array_equal(ours, plain)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3, 40])

@@ -14,7 +14,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alnb.checks import one_of, whole_number
-from alnb.classifiers.forest_trees import BLOCK, BYTES_PER_FEATURE, Block, Trees, blocks, grow, vote
+from alnb.classifiers.forest_grow import grow
+from alnb.classifiers.forest_trees import BLOCK, BYTES_PER_FEATURE, Block, Trees, blocks, vote
 from alnb.classifiers.learners import EstimatorLearner, Learner, Memory, Model, Rows, numeric
 from alnb.protocol import Protocol
 
