@@ -137,7 +137,7 @@ def test_a_budget_beyond_the_pool_has_no_lead():
     assert np.isnan(row["lead_250"])
 
 
-def test_without_the_zone_the_other_measures_are_the_same_and_two_steps_are_enough():
+def test_without_the_zone_the_other_measures_are_the_same_and_one_step_is_enough():
     runs = noisy_runs(4, 0)
     whole, quick = (assess(LABELS, runs[0], runs[1:], zone=zone) for zone in (True, False))
     assert list(quick) == list(COLUMNS)
@@ -145,5 +145,5 @@ def test_without_the_zone_the_other_measures_are_the_same_and_two_steps_are_enou
     assert differing == ["zone", "zone_one_sided", "zone_z"] and np.isnan(quick["zone"])
     short = assess([10, 15, 20], [0.5, 0.9, 0.9], [[0.5, 0.6, 0.9], [0.5, 0.8, 0.9]], zone=False)
     assert (short["gain"], short["peak_step"]) == (pytest.approx(0.1), 1)
-    with pytest.raises(ValueError, match="one step"):
-        assess([10, 15], [0.5, 0.9], [[0.5, 0.9], [0.5, 0.9]], zone=False)
+    once = assess([10, 15], [0.5, 0.9], [[0.5, 0.6], [0.5, 0.8]], zone=False)
+    assert (once["gain"], once["peak_lead"]) == pytest.approx((0.1, 0.2))

@@ -49,8 +49,7 @@ def assess(
     n_labels, scores : arrays of shape (steps + 1,)
     random_scores : array of shape (runs, steps + 1)
     zone : bool
-        Whether to fit the GAM, which takes most of the time and needs 10 steps. The other
-        measures need 2.
+        Whether to fit the GAM, which takes most of the time and needs 10 steps.
 
     Returns
     -------
@@ -65,12 +64,11 @@ def assess(
 
     method, random = method_and_random(scores, random_scores)
     grid = label_grid(n_labels, len(method))
-    if len(grid) < 3:
-        raise ValueError("A curve of one step cannot be assessed. Buy the labels in two or more.")
+    is_one_step = len(grid) == 2
     area = area_gain(method, random, grid)
     savings = single_run_savings(grid, method, random)
     lead = method - random.mean(axis=0)
-    peak = 1 + int(np.argmax(lead[1:-1] >= lead[1:-1].max() - TIE))
+    peak = 1 if is_one_step else 1 + int(np.argmax(lead[1:-1] >= lead[1:-1].max() - TIE))
     leads = np.interp(BUDGETS, grid - grid[0], lead, right=np.nan)
     row: dict[str, Any] = dict.fromkeys(COLUMNS, np.nan)
     if zone:
@@ -90,5 +88,5 @@ def assess(
         "labels_saved": savings.saved,
         "labels_saved_censored": savings.censored,
         "acf_scores": float(autocorrelation(method, 1)[1]),
-        "acf_differences": float(autocorrelation(np.diff(method), 1)[1]),
+        "acf_differences": np.nan if is_one_step else float(autocorrelation(np.diff(method), 1)[1]),
     }

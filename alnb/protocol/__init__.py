@@ -32,7 +32,7 @@ LIMITS = {
     "n_initial": (4, 100_000),
     "replicate": (0, 10**18),
     "pool_size": (10, 1_000_000),
-    "steps": (2, 100_000),
+    "steps": (1, 100_000),
     "test_size": (10, 1_000_000),
     "n_random": (2, 1_000),
     "levels": (2, 1_000),
