@@ -48,6 +48,8 @@ def badge(pool: Pool) -> np.ndarray:
         products = (X @ X[batch[-1]]) * (residuals @ residuals[batch[-1]])
         gaps = np.minimum(gaps, np.maximum(squares - 2 * products + squares[batch[-1]], 1e-12))
         gaps[batch] = 0
+        if not gaps.any():  # a forest can be sure of all the rest
+            gaps = np.isin(np.arange(len(X)), batch, invert=True).astype(float)
         batch.append(pool.rng.choice(len(X), p=gaps / gaps.sum()))
     return pool.unlabelled[batch]
 
@@ -100,11 +102,20 @@ def _logits(pool: Pool) -> np.ndarray:
     return np.c_[-values, values] / 2 if values.ndim == 1 else values
 
 
-def entropy_rescaled(pool: Pool) -> np.ndarray:
-    """Entropy once every row's logits have the same spread, so that faint rows lose their edge."""
+def _rescaled(pool: Pool) -> np.ndarray:
     logits = _logits(pool)
     spread = logits.std(axis=1, keepdims=True)
-    return pool.top(entr(softmax(logits / spread * np.median(spread), axis=1)).sum(axis=1))
+    return entr(softmax(logits / spread * np.median(spread), axis=1)).sum(axis=1)
+
+
+def entropy_rescaled(pool: Pool) -> np.ndarray:
+    """Entropy once every row's logits have the same spread, so that faint rows lose their edge."""
+    return pool.top(_rescaled(pool))
+
+
+def entropy_both(pool: Pool) -> np.ndarray:
+    """Both mends at once. It was added after their results were seen."""
+    return _in_turns(pool, _rescaled(pool))
 
 
 def faintest(pool: Pool) -> np.ndarray:

@@ -52,3 +52,4 @@ methods:
   - {name: random_in_turns, use: "wider_parts:random_in_turns"}
   - {name: entropy_rescaled, use: "wider_parts:entropy_rescaled"}
   - {name: faintest, use: "wider_parts:faintest"}
+  - {name: entropy_both, use: "wider_parts:entropy_both"}
