@@ -256,7 +256,7 @@ trec6:
       unzipped: "9a52a05168ac3406e913625f82be81da2be7ecc09ec1d45fa076d89e614a65fc"
 
 nagtegaal:
-  group: text
+  group: rare_class
   source: https://raw.githubusercontent.com/asreview/synergy-dataset/0043f647fbd135ce379c6855fd1a313e3139f479/datasets/Nagtegaal_2019/output/
   credit: Screened by Nagtegaal, Tummers, Noordegraaf and Bekkers (2019); prepared by ASReview
   terms: CC0
@@ -267,7 +267,7 @@ nagtegaal:
       unzipped: "883ee4c33f305ba6eaeff36dee7193432cb041d1df56ece35e7e40f9dac018f9"
 
 kitchenham:
-  group: text
+  group: rare_class
   source: https://raw.githubusercontent.com/asreview/synergy-dataset/0043f647fbd135ce379c6855fd1a313e3139f479/datasets/Hall_Wahono_Radjenovic_Kitchenham/output/
   credit: Screened by Kitchenham et al. (2010); prepared by Yu, Kraft and Menzies (2018) and ASReview
   terms: CC BY 4.0

@@ -71,3 +71,9 @@
 
 "20":
   - {n_points: 250, n_initial: 2, round_size: 50, repeats: 3, seed: 1}
+
+"21":
+  - {classifier: rf}
+
+"22":
+  - {strategy: BADGE, seed: 1}

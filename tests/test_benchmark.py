@@ -98,6 +98,7 @@ def test_one_more_line_simulates_one_more_arm_and_ranks_it(copy, capsys):
     publish(HOME, "part", task=["progression", "fair"])
     assert main(["sweep", str(copy), "--from", "part", "--out", "out", "--no-report"]) == 0
     assert "75 simulated (75 of them only for the methods" in capsys.readouterr().out
+    assert not list(copy.parent.glob("out/studies/kept-*"))  # the published file is no edit
     before, after = (alnb.rank(x, classifier="rf", task="progression") for x in ("part", "out"))
     assert after.areas.drop(columns="Mine").equals(before.areas)
     assert main(["rank", "out", "--latex"]) == 1

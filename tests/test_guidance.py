@@ -9,6 +9,8 @@ from alnb.answers import defaults
 
 ROOT = Path(__file__).parents[1]
 PAGE = " ".join((ROOT / "docs" / "guidance.md").read_text(encoding="utf-8").split())
+TRACKS = dict.fromkeys(["many_classes", "encoded_text", "images"], ", and")
+TRACKS |= {"text": ", but only", "rare_class": " in average precision, and"}
 
 
 def recorded(number):
@@ -19,7 +21,17 @@ def recorded(number):
 def phrases():
     real, simulated, foreseen = map(recorded, (14, 15, 17))
     others = [simulated[f"{name}_gain"] for name in ("logreg", "qda", "svm")]
+    wider, left = recorded(21), recorded(22)
     return [
+        *(
+            f"A gain of {wider[f'gain_{track}']:.1f}{link} {wider[f'saves_{track}']:.0%} fewer"
+            for track, link in TRACKS.items()
+        ),
+        "{margin_in_100:.1f} points ahead of random labelling in five rounds".format(**left),
+        "and {margin_in_250:.1f} in two".format(**left),
+        "ends at {margin_in_500:.1f}, and `Clue` at {clue_in_500:.1f}".format(**left),
+        "{kept_by_rf:.0%} of its gain on `linear`'s labels".format(**left),
+        "`linear` {kept_by_linear:.0%} on the forest's".format(**left),
         "A gain of {margin_gain_logreg:.1f}, and {margin_saves_logreg:.0%} fewer".format(**real),
         "About {margin_harm_logreg:.0%} of runs".format(**real),
         "by luck alone, {placebo_harm_logreg:.0%} do".format(**real),

@@ -158,6 +158,7 @@ def test_the_command_reads_a_file_as_saved_and_keeps_names_as_text(tmp_path, cap
 def test_the_latex_compiles_and_the_benchmarks_table_fits_the_page(tmp_path):
     body = alnb.rank(curves(ODD, tasks=3).assign(classifier="my_model")).to_latex()
     body += r"\typeout{Benchmark}" + alnb.rank("benchmark", classifier="rf").to_latex()
+    body += alnb.rank("wider", classifier="linear").to_latex()  # with the seconds of a query
     alnb.rank(curves(ODD)).write_pdf(tmp_path / "ranks.pdf")
     body += r"\includegraphics[page=2, width=\linewidth]{ranks}"
     head = r"\documentclass{article}\usepackage{graphicx}\begin{document}\parindent=0pt"
@@ -303,5 +304,5 @@ def test_a_sweep_gives_each_strategys_seconds_and_a_study_file_names_the_tasks(t
         patch.setattr("alnb.answers.rank.load_experiments", lambda folder: stored)
         assert main(["rank", str(tmp_path), "--task", str(tmp_path / "two.yaml")]) == 0
     printed = capsys.readouterr().out
-    assert "over 2 tasks" in printed and "Seconds a query" in printed
+    assert "over 2 tasks" in printed and "Query (s)" in printed
     assert re.search(r"^ *slow .* 3\.000$", printed, re.MULTILINE)

@@ -74,6 +74,23 @@ def phrases():
     assert real["level_with_svm"] == 3
     found["level"] = "three rivals come within 0.1 of `margin`"
     found["game"] = "the gains are {:.1f}, {:.1f} and {:.1f} (exploratory)".format(*fewer)
+    wider, left = recorded("21"), recorded("22")
+    tracks = ("many_classes", "text", "encoded_text", "images", "rare_class")
+    found["wider"] = (
+        "gains {value:.1f} ({low:.1f} to {high:.1f}) points with logistic regression, and "
+        "{gain_rf:.1f} with a forest".format(**wider)
+    )
+    found["worst"] = f"can lose {-wider['entropy_worst']:.0f}."
+    found["gains"] = " | ".join(f"{wider[f'gain_{track}']:.1f}" for track in tracks)
+    found["saves"] = " | ".join(f"{wider[f'saves_{track}']:.0%}" for track in tracks)
+    found["rounds"] = (
+        "{margin_in_100:.1f} points in five rounds, {margin_in_250:.1f} in two and "
+        "{margin_in_500:.1f} in one".format(**left)
+    )
+    found["kept"] = "keeps {kept_by_rf:.0%} to {kept_by_linear:.0%} of".format(**left)
+    for model in ("linear", "rf"):
+        found[f"recall_{model}"] = f"class gains about {left[f'worst_recall_{model}']:.0f} points"
+    assert left["brier_rf"] < 0
     unseen = recorded("18")
     found["bias"] = f"chose is {-unseen['bias_cross_validation']:.0f} points too low"
     found["error"] = "misses by {error:.1f} points, against {error_test_set:.1f}".format(**unseen)

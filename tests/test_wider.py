@@ -12,14 +12,16 @@ from sklearn.metrics import average_precision_score, brier_score_loss, recall_sc
 import alnb
 from alnb.learning.experiment import Simulator
 from alnb.resources import data_folder
-from alnb.study import load_curves, load_experiments
+from alnb.study import load_curves, load_experiments, load_protocol, load_provenance
+from alnb.study.identity import digests
+from alnb.sweep.plan import make_plan
 from alnb.sweep.study_file import read_study
 
 HOME = data_folder() / "wider"
 TRACKS = {"many_classes": 6, "rare_class": 7, "text": 4, "encoded_text": 4, "images": 2}
 needs_tables = pytest.mark.skipif(
     not Path(os.environ.get("ALNB_PUBLIC_TABLES", ""), "segment.dat").is_file(),
-    reason="needs `alnb fetch many_classes rare_class`",
+    reason="needs `alnb fetch`",
 )
 
 
@@ -37,7 +39,11 @@ def test_every_task_has_every_arm_on_every_split():
 def test_a_model_refitted_on_its_own_picks_scores_as_its_curve_does(refits):
     curves = load_curves("wider")[10].rename("stored").reset_index()
     own = refits.query("bought == 500 and (buyer == model or buyer == '')")
-    both = own.merge(curves, left_on=["task", "replicate", "arm", "model"], right_on=["task", "replicate", "arm", "classifier"])
+    both = own.merge(
+        curves,
+        left_on=["task", "replicate", "arm", "model"],
+        right_on=["task", "replicate", "arm", "classifier"],
+    )
     assert len(both) == len(curves)
     assert (both.score - both.stored).abs().max() < 0.005
 
@@ -62,6 +68,25 @@ def plain_loop(data, strategy, score):
         sureness = p[:, -1] - p[:, -2] if strategy == "margin" else (p * np.log(p)).sum(axis=1)
         known += left[np.argsort(sureness)[:50]].tolist()
     return np.array(curve), model
+
+
+@needs_tables
+@pytest.mark.slow
+@pytest.mark.parametrize("file", sorted(HOME.rglob("*.yaml")), ids=lambda file: file.stem)
+def test_a_study_file_finds_nothing_left_to_simulate(file, tmp_path, monkeypatch):
+    folder = Path(os.environ["ALNB_PUBLIC_TABLES"])
+    if ":features" in file.read_text() and len(list(folder.glob("*-features.npz"))) < 6:
+        pytest.skip("it needs data/wider/features.py")
+    monkeypatch.chdir(HOME)  # for the modules that all parts share
+    plan = make_plan(read_study(file), tmp_path / "out", start_from=file.parent)
+    assert plan.done and not plan.missing
+
+
+def test_the_published_strategies_are_those_of_the_code(monkeypatch):
+    monkeypatch.syspath_prepend(HOME)
+    for folder in (path.parent for path in HOME.rglob("store.json")):
+        made, now = load_provenance(folder)["digests"], digests(load_protocol(folder), [])
+        assert len(now) >= 3 and now.items() <= made.items()
 
 
 @needs_tables

@@ -46,6 +46,12 @@ def test_badge_gives_every_row_the_librarys_chance(seed):
     assert np.array(chances) == pytest.approx(np.nan_to_num(due[1:, START:]), abs=1e-9)
 
 
+def test_badge_fills_its_batch_when_the_model_is_sure_of_every_row():
+    pool = step(0, choice=np.random.default_rng(0).choice)[0]
+    pool.probabilities = lambda: np.eye(4)[np.arange(580) % 4]
+    assert len(set(parts.badge(pool).tolist())) == BATCH
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_clue_picks_the_librarys_rows(seed):
     pool, X, y, model = step(seed)

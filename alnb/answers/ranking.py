@@ -104,13 +104,15 @@ class Ranking:
             "Wins, ties and losses count the tasks by a paired t test over their seeds. "
             * bool(self.summary.wins.notna().all())
         )
+        timed = "A query is the CPU time to choose one batch. " * ("query_seconds" in self.summary)
         whose = f" with {self.classifier}" * bool(self.classifier)
         return (
             f"Methods ranked over {self._over}{whose}; 1 is best. The gain is the mean lead over "
             f"{self.baseline}, in {units}{' (hundredths of the score)' * (factor > 1)}, with its "
             f"95% interval. {counts}The verdict is that of Wilcoxon's signed-rank test at the 5% "
             f"level, with p adjusted by Holm's method for {counted(len(self.pairs), 'pair')}. "
-            f"Friedman's test over all methods gives p = {self.p_value:.2g}. {' '.join(self.notes)}"
+            f"Friedman's test over all methods gives p = {self.p_value:.2g}. {timed}"
+            f"{' '.join(self.notes)}"
         ).strip()
 
     @property
@@ -133,7 +135,7 @@ class Ranking:
         columns = ["Verdict", "Mean rank", "Gain", "Wins/ties/losses", "p"]
         table = pd.DataFrame(rows).T[columns].fillna("").rename_axis("Method").reset_index()
         if (seconds := self.summary.get("query_seconds")) is not None:
-            table["Seconds a query"] = seconds.map("{:.3f}".format).replace("nan", "").tolist()
+            table["Query (s)"] = seconds.map("{:.3f}".format).replace("nan", "").tolist()
         return table.drop(columns="Wins/ties/losses") if self.summary.wins.isna().all() else table
 
     def pairs_table(self) -> pd.DataFrame:

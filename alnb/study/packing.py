@@ -14,7 +14,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alnb.assessment import summary
-from alnb.files import UNFINISHED, cannot_write, fingerprint, set_aside, write_json, write_whole
+from alnb.files import (
+    UNFINISHED,
+    cannot_write,
+    fingerprint,
+    renew,
+    set_aside,
+    write_json,
+    write_whole,
+)
 from alnb.protocol import Experiment
 from alnb.study import identity, records
 from alnb.study.folder import Store, provenance, remove
@@ -125,7 +133,7 @@ def unpack(packed: Store, out: Path) -> None:
         for number, run in enumerate(about["runs"]):
             write_json(draft / "runs" / f"0-earlier-{number:04}.json", run)
         for name, text in _study_files(packed).items():
-            write_whole(draft / "studies" / name, text)
+            renew(draft / "studies" / name, text)
         write_json(draft / MANIFEST, manifest)
 
 

@@ -10,6 +10,8 @@ import pandas as pd
 from scipy.cluster.hierarchy import cut_tree, ward
 from sklearn.preprocessing import scale
 
+import alnb  # noqa: F401  (it gives ALNB_PUBLIC_TABLES its default)
+
 MOST_ROWS = 3400
 """Of a set of texts or images. That is enough for the pool, and 40% to test on."""
 MOST_COLUMNS = 200

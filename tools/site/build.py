@@ -22,7 +22,7 @@ LECTURES = range(7, 10)
 PARTS = [
     ("The study", "The paper's simulation, from its tasks to its findings.", [*range(1, 7), 10]),
     ("The theory", "When asking for labels provably helps.", [*LECTURES, 11, 19, 20]),
-    ("Beyond the paper", "Hundreds of random tasks, and real tables.", range(13, 18)),
+    ("Beyond the paper", "Random tasks, real tables, texts and images.", [*range(13, 18), 21, 22]),
     ("Your own data", "Would it pay, and how is the labelling going?", [12, 18]),
 ]
 WRITTEN = ".written"  # the fingerprints of a site's files, by which the next build knows them
