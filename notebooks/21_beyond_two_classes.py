@@ -9,18 +9,20 @@
 # %% [markdown]
 # # 21. Does the saving survive many classes, a rare class, text and images?
 #
-# The paper, and our benchmark of real tables, have two classes and a few columns of numbers.
-# People label handwriting with 26 classes, customers' questions with 77, and abstracts of which
-# one in 40 matters. Does it still pay to let the model choose the rows?
+# [The paper](https://arxiv.org/abs/1408.1319) that alnb replicates, and our own benchmark, have two
+# classes and a few columns of numbers. People label handwriting with 26 classes, customers'
+# questions with 77, and abstracts of which one in 40 matters. Does it still pay to let the model
+# choose the rows?
 #
 # **Short answer.** Yes, if it asks for the rows whose two likeliest classes are closest, which is
 # called `margin`. With logistic regression that gains about two percentage points of accuracy over
-# labelling at random. It saves about 40% of the labels on tables with many classes, 30% on images,
-# 15% to 30% on text, and half with a rare class. Of six other strategies, only one clearly beats
-# it, in one contest of ten.
+# labelling at random. On the median data set it saves about 40% of the labels on tables with many
+# classes, 30% on images, 15% to 30% on text, and half with a rare class. Of six other strategies,
+# only one clearly beats it, in one contest of ten.
 #
-# The paper's own measure of doubt, `entropy`, does not survive: on tables with many classes it can
-# be far worse than random labelling. Nor could we foresee how much a data set would gain.
+# The paper's own measure of doubt, `entropy`, is less safe: on tables with many classes it does
+# worse than random labelling, by 12 points on the worst. Nor could we foresee how much a data set
+# would gain.
 #
 # *Running time: about 15 seconds; the long simulation is stored. The text speaks of the default
 # parameters.*
@@ -58,7 +60,8 @@ classifier = one_of("classifier", classifier, CLASSIFIERS)
 # %% [markdown]
 # ## The study
 #
-# We took 19 public data sets, and committed a [plan](../docs/wider.md) before running any of this.
+# We took 19 public data sets. Four come with two kinds of features, which makes 23 **tasks**; the
+# encoded ones end in `-minilm`. We committed a [plan](../docs/wider.md) before running any of this.
 # Each run starts from 50 random labels (154 where there are 77 classes), and buys 500 more, 50 at a
 # time, from a pool of about 2,000 rows. Everything is repeated on five splits into training and
 # test rows, with two classifiers: `linear`, which is scikit-learn's logistic regression, and `rf`,
@@ -86,7 +89,8 @@ classifier = one_of("classifier", classifier, CLASSIFIERS)
 # | `k_centre` | Rows far from all that are labelled |
 #
 # The baseline, `random`, is the mean of three runs that buy rows at random. A fourth is the
-# **placebo**: we treat it as a strategy, and whatever it achieves is luck.
+# **placebo**: we treat it as a strategy, and whatever it achieves is luck. Strategies and random
+# runs alike are called **arms**.
 
 # %%
 TRACKS = ["many_classes", "text", "encoded_text", "images", "rare_class"]
@@ -144,8 +148,8 @@ show(ax, f"Gains in points with `{classifier}`, as means of five splits. Lines p
 
 # %% [markdown]
 # Read down the first column: `margin` is ahead on every task but two, both with a rare class.
-# `entropy` loses 12 points on letter. `TypiClust`, which reads no label, is the best on letter and
-# banking77, which have the most classes, and poor on several others.
+# `entropy` loses 12 points on letter. `TypiClust`, which reads no label, is the best on a few tasks
+# and poor on several others.
 #
 # Then read the last column, before trusting any one cell. The placebo "gains" as much as `margin`
 # on letter, and "loses" five points on kitchenham, whose test rows hold only 18 abstracts of the
@@ -160,8 +164,8 @@ expect(round(ours.entropy["letter"]) == -12 and ours.placebo["letter"] > ours.ma
 # %%
 def interval(values, comparisons=1):
     """The mean, with a 95% t interval that is widened if it is one of several comparisons."""
-    margin = stats.t.isf(0.025 / comparisons, len(values) - 1) * stats.sem(values)
-    return Estimate(values.mean(), values.mean() - margin, values.mean() + margin)
+    half_width = stats.t.isf(0.025 / comparisons, len(values) - 1) * stats.sem(values)
+    return Estimate(values.mean(), values.mean() - half_width, values.mean() + half_width)
 
 
 splits = study.pivot_table("gain", ["classifier", "track", "replicate"], "method")
@@ -178,9 +182,13 @@ show(
 )
 
 # %% [markdown]
-# `margin` gains in all ten contests, and is at or near the top of each. `k_centre` does harm on
-# text and images. The placebo's interval just misses zero on `many_classes`: a reminder that a lead
-# of a few tenths means nothing here.
+# Five tracks and two classifiers make ten contests. `margin` gains in all of them, and is at or
+# near the top of each. `k_centre` does harm on TF-IDF text, and with `rf` on encoded text and
+# images.
+#
+# On `many_classes` with `linear`, the placebo's interval lies just above zero too. By the plan's
+# rule that contest then does not count, although `margin`'s gain is five times the placebo's. The
+# same tables return below with ten new splits, where `margin` gains 1.6 and the placebo nothing.
 #
 # Does the best of the six rivals beat `margin`? We picked it for being the best, so its interval
 # is widened for six tries.
@@ -209,8 +217,8 @@ pd.DataFrame({(name, x): contest(name, x) for name in CLASSIFIERS for x in TRACK
 # draws level.
 #
 # To speak of data sets beyond these, we must count data sets, not splits. Twelve are scored by
-# accuracy, if a text's two encodings are averaged, and seven have a rare class. The first row
-# below is `margin`'s gain, and the others are each rival's lead over it.
+# accuracy, if a text's two encodings are averaged, and seven have a rare class. The table has
+# `margin`'s gain, each rival's lead over `margin`, and the placebo's gain.
 
 # %%
 by_set = gains.rename(index=lambda task: task.removesuffix("-minilm"))
@@ -219,7 +227,7 @@ is_rare = by_set.index.isin(tasks["rare_class"], level="task")
 
 
 def against_margin(table):
-    rivals = {x: interval(table[x] - table.margin, 6) for x in STRATEGIES[1:-1]}
+    rivals = {f"{x} less margin": interval(table[x] - table.margin, 6) for x in STRATEGIES[1:-1]}
     return {"margin": interval(table.margin), **rivals, "placebo's gain": interval(table.placebo)}
 
 
@@ -229,11 +237,14 @@ pd.DataFrame(overall).map("{:z.1f}".format)
 
 # %% [markdown]
 # No rival leads, so `margin` stays alnb's default. With `linear`, `BADGE` and `CLUE` are as good.
-# The gain with a rare class is the largest and the least certain: it comes from five of the seven.
+# The gain with a rare class is the largest and the least certain: with `linear`, two of the seven
+# show none.
 
 # %% tags=["check"]
 expect(all(x["margin"].low > 0 and x["placebo's gain"].low < 0 for x in overall.values()))
-expect(all(x[rival].low <= 0 for x in overall.values() for rival in STRATEGIES[1:-1]))
+expect(
+    all(x[f"{rival} less margin"].low <= 0 for x in overall.values() for rival in STRATEGIES[1:-1])
+)
 
 # %% [markdown]
 # ## How many labels does it save?
@@ -259,10 +270,10 @@ saved = saved.rename(index=track_of).groupby(level=[0, 1]).median()
 saved[STRATEGIES].reindex(TRACKS, level=1).round().astype(int)
 
 # %% [markdown]
-# These are per cents, on each track's median task. The gains were much alike from track to track,
-# but the savings are not. A saving is a gain divided by the curve's slope: where the curve still
-# climbs steeply, as on `text`, random labelling soon makes up the lead. The placebo's column shows
-# that these figures are good to about ten.
+# These are per cents, on each track's median task. The saving is smallest on `text`. One likely
+# reason, which we did not test, is that its curves still climb steeply, so that random labelling
+# soon makes up a lead. These figures are rough: the placebo's reach 11 by luck, and far more on
+# single tasks.
 
 # %% tags=["check"]
 expect(list(saved.margin["linear"][TRACKS].round()) == [43, 17, 29, 31, 55])
@@ -305,13 +316,16 @@ slopes = several.apply(lambda x: np.polyfit(np.log2(x.classes), x.deficit, 1)[0]
 print(f"Each doubling of the classes adds {interval(slopes):.1f} points to the deficit.")
 
 # %% [markdown]
-# **The first test holds:** the deficit grows with the classes, on all six tables.
+# **The first test holds:** the deficit's slope is positive on all six tables. But merging also
+# makes a task easier, and the count is not everything: banking77 has 77 classes, and a small
+# deficit.
 #
 # But by what means? We tried two repairs, and said beforehand that an explanation holds if its
 # repair wins back half the deficit.
 #
-# - *Faint rows.* `entropy_rescaled` first stretches every row's logits to the same spread, so that
-#   a row cannot win by being faint all over. Its control, `faintest`, asks for faintness alone.
+# - *Faint rows.* `entropy_rescaled` first stretches every row's logits (the model's scores for the
+#   classes) to the same spread, so that a row cannot win by being faint all over. Its control,
+#   `faintest`, asks for faintness alone.
 # - *Crowding.* Perhaps entropy's picks pile up in a few classes. `entropy_in_turns` takes the
 #   predicted classes in turn. Its control, `random_in_turns`, takes turns and nothing else.
 
@@ -330,25 +344,32 @@ repairs["tables improved"] = (better > 0).sum().map("{} of 6".format)
 repairs.round(2).astype("string").fillna("")
 
 # %% [markdown]
-# **Both fall just short of the mark.** Each repair helps on five tables, and wins back a little
-# under half. Faint rows are indeed bad ones to buy: asking for nothing else loses six points. And
-# taking turns does nothing for random picks, so what it mends is entropy's own crowding.
+# **By the plan's rule, neither explanation holds.** Each repair helps on five tables, but wins back
+# under half. Much of that is letter: on the other five it is about a quarter (exploratory). The
+# controls show that faint rows are bad ones to buy, and that taking turns does nothing by itself.
 #
 # After seeing this, we tried both repairs at once. In that exploratory run, `entropy_both` wins
-# back six tenths, which only brings it level with random labelling. So these are parts of the
-# cause, and we have not found all of it. The practical cure is `margin`.
+# back six tenths, which only brings it level with random labelling. Each may be a part of the
+# cause, but we have not found all of it. The practical cure is `margin`.
 
 # %% tags=["check"]
 expect(repairs["deficit won back"][REPAIRS[:2]].between(0.4, 0.5).all())
 expect(round(repairs["deficit won back"]["entropy_both"], 1) == 0.6)
+others = unmerged.drop("letter", level="table")
+expect(
+    (
+        better.loc[others.index, REPAIRS[:2]].mean() < 0.3 * (others.margin - others.entropy).mean()
+    ).all()
+)
 
 # %% [markdown]
 # ## Can the gain be foreseen?
 #
-# On the 23 two-class tables of [notebook 14](14_real_tables.ipynb), `margin`'s gain is about a
-# third of the **room**: the score with the whole pool labelled, less random labelling's mean score.
-# A rule like that would tell us when to bother. Does it carry over to the 12 sets that it has not
-# seen?
+# A strategy can hardly gain more than the **room**: the score with the whole pool labelled, less
+# random labelling's mean score. Our first hypothesis was that it gains a fixed share of that. We
+# fit the share to the 23 two-class tables of [notebook 14](14_real_tables.ipynb), and try it on the
+# 12 sets. In a study's table, `s_initial` and `s_all` are the scores with the starting labels and
+# with all, and `aua` is an arm's mean score.
 
 
 # %%
@@ -357,7 +378,8 @@ def facts(name, classifier):
     rows = load_study(name, classifier=classifier, method=["margin", "placebo"])
     table = rows.pivot_table("gain", "task", "method")
     mean = rows.groupby("task")[["s_all", "s_initial", "aua", "gain", "steps", "budget"]].mean()
-    table["room"], table["error"] = mean.s_all - (mean.aua - mean.gain), 1 - mean.s_initial
+    random_score = mean.aua - mean.gain
+    table["room"], table["error"] = mean.s_all - random_score, 1 - mean.s_initial
 
     random = load_curves(name, classifier=classifier).query("arm.str.startswith('random')")
     step = np.ceil(100 * mean.steps / mean.budget).clip(upper=mean.steps)  # at 100 labels bought
@@ -374,8 +396,10 @@ N_CLASSES |= {"20newsgroups": 20, "letter": 26, "banking77": 77}
 seen, unseen = {}, {}
 for name, in_benchmark in {"linear": "Ridge LogReg", "rf": "rf"}.items():
     seen[name] = facts("benchmark", in_benchmark).assign(classes=np.log2(2))
-    unseen[name] = facts("wider", name).assign(classes=np.log2(pd.Series(N_CLASSES))).dropna()
+    unseen[name] = facts("wider", name).loc[list(N_CLASSES)]
+    unseen[name]["classes"] = np.log2(pd.Series(N_CLASSES))
 share = {name: x.room @ x.margin / (x.room @ x.room) for name, x in seen.items()}
+pd.Series(share).round(2).to_frame("share of the room gained")
 
 # %%
 ax = plt.subplots()[1]
@@ -387,14 +411,15 @@ ax.legend()
 show(ax, f"Each data set's gain against its room, with `{classifier}`.")
 
 # %% [markdown]
-# It does not. The sets with the most room gain no more than the others.
+# The share is about a third, and it does not carry over. The sets with the most room gain no more
+# than the others.
 #
 # Perhaps another rule does better. We leave each of the 35 sets out in turn, fit a line to the
 # rest, and foretell its gain. A rule's **skill** is the share of the squared error that it removes
-# from the plain guess, the mean gain of the rest. The room needs the whole pool's labels, so the
-# rule that matters is the last, which uses only what someone could estimate from 150 labels or so:
-# the number of classes, the error at the start, and how much the first 100 random labels add. We
-# aimed at a skill of 50%.
+# from the plain guess, the mean gain of the rest. The rules use the `room`, the number of
+# `classes`, the `error` at the start, or `all three`. But the room needs the whole pool's labels.
+# So the rule that matters is `visible`, which swaps it for how much the first 100 random labels
+# add. Our second hypothesis was that this has a skill of 50%.
 
 # %%
 RULES = {"room": ["room"], "classes": ["classes"], "error": ["error"]}
@@ -431,7 +456,7 @@ skills.astype("string").fillna("")
 # %% [markdown]
 # **Both hypotheses fail.** A skill below zero is worse than the plain guess. The rule of a third,
 # in the rows `23, then 12`, is far worse, and what a user can see has little skill or none. The
-# best rule, on all three, removes a quarter to a third of the error, and it needs the very labels
+# best rule, `all three`, removes a quarter to a third of the error, and it needs the very labels
 # that one hopes to save. So expect the average: two points with `linear`, and three with `rf`.
 
 # %% tags=["check"]
@@ -465,7 +490,7 @@ expect(skills.visible.max() < 20 and (skills.room.xs("23, then 12", level=1) < -
 record(
     **overall["12 sets", classifier]["margin"]._asdict(),
     gain_rf=overall["12 sets", "rf"]["margin"].value,
-    entropy_less_margin=overall["12 sets", classifier]["entropy"].value,
+    entropy_less_margin=overall["12 sets", classifier]["entropy less margin"].value,
     deficit_per_doubling=slopes.mean(),
     skill_visible=int(skills.visible[classifier, "all 35"]),
     entropy_worst=gains.entropy[classifier].min(),
@@ -475,6 +500,8 @@ record(
 
 # %% [markdown]
 # ## Exercises
+#
+# These go beyond the plan, so their findings are exploratory.
 #
 # **1.** Which is worth more on text: choosing the rows, or using the sentence encoder? Compare the
 # scores after 500 labels.

@@ -14,9 +14,10 @@
 # train another. And it counts right answers, where people may need sound probabilities, or care
 # for the class that fares worst. We take these away one at a time.
 #
-# **Short answer.** Most of it is left, unless all the labels are bought at once. Asking for the
-# most doubtful rows gains about two percentage points of accuracy in anything from five rounds to
-# fifty, half that in two rounds, and nothing in one. In a single round, spread the rows out.
+# **Short answer.** Nearly all of it, if the labels come in five rounds or more and serve the model
+# that chose them. Otherwise about half, or less. Asking for the most doubtful rows gains about two
+# percentage points of accuracy in anything from five rounds to fifty, half that in two rounds, and
+# nothing in one. In a single round, spread the rows out.
 #
 # Another model keeps a quarter to a half of the gain that it would get from choosing for itself.
 # The worst class gains more than the average one. Logistic regression's probabilities improve too,
@@ -71,8 +72,8 @@ def data_set(task):
 
 def interval(values, comparisons=1):
     """The mean, with a 95% t interval that is widened if it is one of several comparisons."""
-    margin = stats.t.isf(0.025 / comparisons, len(values) - 1) * stats.sem(values)
-    return Estimate(values.mean(), values.mean() - margin, values.mean() + margin)
+    half_width = stats.t.isf(0.025 / comparisons, len(values) - 1) * stats.sem(values)
+    return Estimate(values.mean(), values.mean() - half_width, values.mean() + half_width)
 
 
 # %% [markdown]
@@ -103,8 +104,9 @@ show(ax, "The 150 rows with the smallest margin, by a logistic regression on 16 
 # `TypiClust` and `k_centre` over all rows.
 #
 # From what size does that pay? We bought the same 500 labels in batches of 10 up to 500, with
-# logistic regression, on all but the TF-IDF tasks. One round has no curve to average, so we compare
-# the scores at the end, when every run has paid the same.
+# logistic regression, on all but the TF-IDF tasks. Batches of 100 make five rounds, and a batch of
+# 500 makes one. One round has no curve to average, so we compare the scores at the end, when every
+# run has paid the same.
 
 
 # %%
@@ -125,8 +127,9 @@ ax = plt.subplots(figsize=(8, 4.6))[1]
 colours = palette(["margin", *DIVERSE, "placebo"])
 for place, (arm, colour) in enumerate(colours.items()):
     line = pd.DataFrame({size: interval(x[arm]) for size, x in many.items() if arm in x}).T
+    value, half_width = line[0], line[2] - line[0]
     sizes = line.index * 1.03 ** (place - 2.5)  # so that the bars do not hide each other
-    ax.errorbar(sizes, line[0], line[2] - line[0], color=colour, marker=MARKERS[place], label=arm)
+    ax.errorbar(sizes, value, half_width, color=colour, marker=MARKERS[place], label=arm)
 ax.axhline(0, color=GREY, zorder=0)
 ax.set(xscale="log", xlabel="Labels in a batch, of 500", ylabel="Lead over random (points)")
 ax.set_xticks(SIZES, SIZES)
@@ -142,7 +145,8 @@ show(
 # %% [markdown]
 # `margin` loses little up to batches of 100, a fifth of the budget. In two rounds it keeps under
 # half of its best lead, and in one it is no better than random labelling, and perhaps worse. The
-# diverse strategies fade more slowly. `CLUE` has the opposite trouble: it is poor in batches of 10.
+# diverse strategies fade more slowly. (We had no hypothesis about `CLUE`'s poor showing in batches
+# of 10, and did not look into it.)
 #
 # The table has each one's lead over `margin`, with intervals widened for the four of them.
 
@@ -156,15 +160,14 @@ pd.DataFrame(over_margin).map("{:z.1f}".format, na_action="ignore").fillna("")
 # %% [markdown]
 # **Diversity clearly wins only when the whole budget goes at once**, and `BADGE` draws level from
 # about 100. Even that win is modest. Half of it is `margin`'s own loss, which the placebo shares
-# in, and what remains is under a point over random labelling. A second round is worth more than
-# any choice of strategy for the first.
+# in, and what remains is under a point over random labelling.
 
 # %% tags=["check"]
 winners = {
     size: {x for x, lead in row.items() if lead.low > 0} for size, row in over_margin.items()
 }
 expect(winners == dict.fromkeys(SIZES[:-1], set()) | {500: {"BADGE", "CLUE", "TypiClust"}})
-expect(many[250].BADGE.mean() > many[500].mean().max() and many[500].margin.mean() < 0)
+expect(many[500].mean().max() < 1 and many[500].margin.mean() < 0)
 
 # %%
 rare = {size: x[x.index.isin(RARE)] for size, x in leads.items()}
@@ -173,7 +176,8 @@ on_rare = {size: f"{interval(x[best[size]] - x.margin, 4):z.1f}" for size, x in 
 pd.DataFrame({"best diverse strategy": best, "its lead over margin": on_rare}).T
 
 # %% [markdown]
-# Those are the five tables with a rare class. They are too few, and too noisy, to settle anything.
+# Those are the five tables with a rare class; the two sets of abstracts are TF-IDF. They are too
+# few, and too noisy, to settle anything.
 #
 # ## Another model
 #
@@ -181,7 +185,7 @@ pd.DataFrame({"best diverse strategy": best, "its lead over margin": on_rare}).T
 # run's first 250 and 500 picks, and fitted three models to them: the two **buyers**, `linear`
 # (logistic regression) and `rf` (a random forest), and `svm`, scikit-learn's `SVC()`, which chose
 # nothing. A gain is now the lead over the same model fitted to as many random labels, as the mean
-# of those two moments.
+# of those two moments. In the stored table, the random runs are those with no buyer.
 
 # %%
 SCORES = ["score", "brier", "worst_recall"]
@@ -238,7 +242,8 @@ expect(not defaults or all(x.value > 0 for key, x in served.items() if key[1] ==
 # gain is good here too.
 #
 # Accuracy also lets a class be given up. The **worst recall** is the share of test rows that the
-# model gets right in the class where it does worst. Each model is fitted to its own picks.
+# model gets right in the class where it does worst, which may differ from run to run. Each model is
+# fitted to its own picks.
 
 # %%
 TITLES = {"score": "accuracy", "brier": "Brier score", "worst_recall": "worst recall"}
@@ -249,19 +254,25 @@ rescored = {
     for model in BUYERS
     for arm in dict.fromkeys([strategy, "BADGE", "TypiClust", "entropy", "placebo"])
 }
-drawn = {(TITLES[key[1]], *key[2:]): x for key, x in rescored.items() if key[0] == "12 sets"}
+drawn = {
+    (TITLES[score], model, arm): found
+    for (kind, score, model, arm), found in rescored.items()
+    if kind == "12 sets"
+}
 show(
     plot_panels(drawn, "Gain over random labels (points)", scale=1),
     "Gains in three scores on the 12 sets, with 95% intervals. Each panel has its own scale.",
 )
 
 # %%
-table = pd.Series(rescored).xs(strategy, level=3).map("{:z.1f}".format)
-table.unstack(1)[SCORES]
+table = pd.Series(rescored).rename_axis(["kind", "measure", "model", "arm"])
+table.xs(strategy, level="arm").map("{:z.1f}".format).unstack("measure")[SCORES]
 
 # %% [markdown]
-# **The worst class gains most**: nearly nine points, with either model. With a rare class the gain
-# in its recall is nearly as large, but not clear.
+# In the table, `score` is accuracy for the 12 sets, and average precision for the rare ones.
+#
+# **The worst class gains most**: about nine points on average, with either model. With a rare class
+# the gain in its recall is nearly as large, but not clear.
 #
 # **The probabilities depend on the model.** Logistic regression's Brier score improves about as
 # much as its accuracy. The forest's does not, on the 12 sets: its accuracy rises by more than three
@@ -289,15 +300,17 @@ expect(not any(x.low > 0 for key, x in rescored.items() if key[3] == "placebo"))
 # | If you | Then |
 # |---|---|
 # | Can label in five rounds or more | Use `margin` |
-# | Have two rounds | Expect half the gain, from `margin`, `BADGE` or `CLUE` alike |
+# | Have two rounds | Expect about a point, from `margin`, `BADGE` or `CLUE` alike |
 # | Have one | Do not use `margin`. A diverse strategy gains under a point |
 # | Will train another model | Choose with that model if you can. If not, expect part of the gain |
-# | Need probabilities | Prefer `linear` to `rf` |
+# | Need probabilities | Expect `margin` to improve `linear`'s, but not `rf`'s |
 # | Care for the weakest class | All the more reason to choose |
 
 # %%
 record(
     **{f"margin_in_{size}": x.margin.mean() for size, x in many.items()},
+    margin_in_500_low=interval(many[500].margin).low,
+    margin_in_500_high=interval(many[500].margin).high,
     clue_in_500=many[500].CLUE.mean(),
     badge_in_500=many[500].BADGE.mean(),
     kept_by_rf=kept["12 sets", "linear buys for rf"],
@@ -307,6 +320,8 @@ record(
 
 # %% [markdown]
 # ## Exercises
+#
+# These go beyond the plan, so their findings are exploratory.
 #
 # **1.** An average can hide harm. On which of the 12 sets do `linear`'s labels leave the forest
 # worse off than random ones? Does `BADGE` pass its labels on better?
@@ -319,7 +334,7 @@ passed_on.pivot(index="data_set", columns="arm", values="score")[
 
 # %% [markdown] tags=["solution"]
 # On three: trec6, 20newsgroups and fashion_mnist. `BADGE`'s labels do better there, and on most
-# of the others. That is an exploratory look, but it suggests a diverse strategy where the next
+# of the others. That suggests a diverse strategy where the next
 # model is unknown.
 
 # %% [markdown]

@@ -9,8 +9,8 @@ from alnb.answers import defaults
 
 ROOT = Path(__file__).parents[1]
 PAGE = " ".join((ROOT / "docs" / "guidance.md").read_text(encoding="utf-8").split())
-TRACKS = dict.fromkeys(["many_classes", "encoded_text", "images"], ", and")
-TRACKS |= {"text": ", but only", "rare_class": " in average precision, and"}
+TRACKS = dict.fromkeys(["many_classes", "text", "encoded_text", "images"], ", and")
+TRACKS |= {"rare_class": " in average precision, and"}
 
 
 def recorded(number):
@@ -29,7 +29,8 @@ def phrases():
         ),
         "{margin_in_100:.1f} points ahead of random labelling in five rounds".format(**left),
         "and {margin_in_250:.1f} in two".format(**left),
-        "ends at {margin_in_500:.1f}, and `Clue` at {clue_in_500:.1f}".format(**left),
+        "{margin_in_500:.1f} ({margin_in_500_low:.1f} to {margin_in_500_high:.1f})".format(**left),
+        "and `Clue` at {clue_in_500:.1f}".format(**left),
         "{kept_by_rf:.0%} of its gain on `linear`'s labels".format(**left),
         "`linear` {kept_by_linear:.0%} on the forest's".format(**left),
         "A gain of {margin_gain_logreg:.1f}, and {margin_saves_logreg:.0%} fewer".format(**real),

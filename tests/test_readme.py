@@ -85,7 +85,9 @@ def phrases():
     found["saves"] = " | ".join(f"{wider[f'saves_{track}']:.0%}" for track in tracks)
     found["rounds"] = (
         "{margin_in_100:.1f} points in five rounds, {margin_in_250:.1f} in two and "
-        "{margin_in_500:.1f} in one".format(**left)
+        "{margin_in_500:.1f} ({margin_in_500_low:.1f} to {margin_in_500_high:.1f}) in one".format(
+            **left
+        )
     )
     found["kept"] = "keeps {kept_by_rf:.0%} to {kept_by_linear:.0%} of".format(**left)
     for model in ("linear", "rf"):
