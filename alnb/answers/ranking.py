@@ -161,7 +161,7 @@ class Ranking:
         )
         lines = [
             r"\begin{table}",
-            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{2pt}",
             rf"\caption{{{caption}}}",
             rf"\label{{tab:ranking-{re.sub('[^a-z0-9]+', '-', self.classifier.lower()) or 'all'}}}",
             rf"\begin{{tabular}}{{ll{'r' * (len(head) - 2)}}}",
