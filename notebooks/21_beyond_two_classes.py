@@ -24,7 +24,7 @@
 # worse than random labelling, by 12 points on the worst. Nor could we foresee how much a data set
 # would gain.
 #
-# *Running time: about 15 seconds; the long simulation is stored. The text speaks of the default
+# *Running time: about 20 seconds; the long simulation is stored. The text speaks of the default
 # parameters.*
 
 # %%
@@ -63,7 +63,7 @@ classifier = one_of("classifier", classifier, CLASSIFIERS)
 # We took 19 public data sets. Four come with two kinds of features, which makes 23 **tasks**; the
 # encoded ones end in `-minilm`. We committed a [plan](../docs/wider.md) before running any of this.
 # Each run starts from 50 random labels (154 where there are 77 classes), and buys 500 more, 50 at a
-# time, from a pool of about 2,000 rows. Everything is repeated on five splits into training and
+# time, from a pool of up to 2,000 rows. Everything is repeated on five splits into training and
 # test rows, with two classifiers: `linear`, which is scikit-learn's logistic regression, and `rf`,
 # a random forest.
 #
@@ -465,7 +465,7 @@ expect(skills.visible.max() < 20 and (skills.room.xs("23, then 12", level=1) < -
 # %% [markdown]
 # ## Limits
 #
-# - Five splits, one budget and pools of about 2,000 rows. A track has two to seven data sets, and
+# - Five splits, one budget and pools of up to 2,000 rows. A track has two to seven data sets, and
 #   the networks are small and frozen: nothing here trains or fine-tunes one.
 # - Each run starts with a label from every class. Finding the first row of a rare class is a
 #   different problem.

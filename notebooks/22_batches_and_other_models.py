@@ -23,7 +23,7 @@
 # The worst class gains more than the average one. Logistic regression's probabilities improve too,
 # but with many classes a forest's do not.
 #
-# *Running time: about 10 seconds; the long simulation is stored. The text speaks of the default
+# *Running time: about 15 seconds; the long simulation is stored. The text speaks of the default
 # parameters.*
 
 # %%
@@ -103,7 +103,7 @@ show(ax, "The 150 rows with the smallest margin, by a logistic regression on 16 
 # strategy guards against this by spreading its batch: `BADGE` and `CLUE` over the doubtful rows,
 # `TypiClust` and `k_centre` over all rows.
 #
-# From what size does that pay? We bought the same 500 labels in batches of 10 up to 500, with
+# From what size does that pay? We bought 500 labels in batches of 10 up to 500, with
 # logistic regression, on all but the TF-IDF tasks. Batches of 100 make five rounds, and a batch of
 # 500 makes one. One round has no curve to average, so we compare the scores at the end, when every
 # run has paid the same.
@@ -159,8 +159,8 @@ pd.DataFrame(over_margin).map("{:z.1f}".format, na_action="ignore").fillna("")
 
 # %% [markdown]
 # **Diversity clearly wins only when the whole budget goes at once**, and `BADGE` draws level from
-# about 100. Even that win is modest. Half of it is `margin`'s own loss, which the placebo shares
-# in, and what remains is under a point over random labelling.
+# about 100. Even that win is modest. Half of it is `margin`'s own loss, which the placebo
+# escapes too, and what remains is under a point over random labelling.
 
 # %% tags=["check"]
 winners = {
